@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=./platform.schema.json
+name: acme-ml
+subscriptionId: 00000000-0000-0000-0000-000000000000
+location: eastus2
+host: wandb.example.com
+tls: { email: ops@example.com }
