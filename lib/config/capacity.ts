@@ -1,0 +1,31 @@
+import type { ClusterSettings } from "./settings";
+
+/** The share of a pool that AKS adds during an upgrade. */
+export const SURGE_PERCENT = 10;
+
+export interface PoolCapacity {
+  readonly vmSize: string;
+  readonly spot: boolean;
+  readonly minNodes: number;
+  readonly maxNodes: number;
+  /** The extra nodes of an upgrade at full size. Spot pools are upgraded without any. */
+  readonly surgeNodes: number;
+}
+
+function capacity(vmSize: string, minNodes: number, maxNodes: number, spot = false): PoolCapacity {
+  return { vmSize, spot, minNodes, maxNodes, surgeNodes: spot ? 0 : Math.ceil((maxNodes * SURGE_PERCENT) / 100) };
+}
+
+/** The built-in pools, then the user's. */
+export function poolCapacities(cluster: ClusterSettings): PoolCapacity[] {
+  const builtIn = capacity(cluster.vmSize, cluster.minNodesPerZone, cluster.maxNodesPerZone);
+  return [
+    ...Array.from({ length: cluster.zoneCount }, () => builtIn),
+    ...Object.values(cluster.nodePools).map((pool) => capacity(pool.vmSize, pool.minNodes, pool.maxNodes, pool.spot)),
+  ];
+}
+
+/** The most nodes that can exist at once. */
+export function peakNodes(cluster: ClusterSettings): number {
+  return poolCapacities(cluster).reduce((sum, pool) => sum + pool.maxNodes + pool.surgeNodes, 0);
+}

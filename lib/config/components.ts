@@ -1,0 +1,56 @@
+/** The components of W&B's chart that read the bucket or the vault, by their key in its values. */
+export const IDENTITY_COMPONENTS = [
+  "api",
+  "app",
+  "console",
+  "executor",
+  "filemeta",
+  "filestream",
+  "flat-run-fields-updater",
+  "glue",
+  "history-updater",
+  "lumen-agent",
+  "metric-observer",
+  "parquet",
+  "parquet-metadata-cache",
+  "settingsMigrationJob",
+  "weave",
+  "weave-trace",
+] as const;
+
+export const COMPONENTS = [
+  ...IDENTITY_COMPONENTS,
+  "anaconda2",
+  "clickhouseMigrationJob",
+  "frontend",
+  "internalSignerPreHook",
+  "mcp-server",
+  "weave-evaluate-model-worker",
+  "weave-trace-agent-scoring-worker",
+  "weave-trace-worker",
+] as const;
+
+const SEPARATELY_VERSIONED: readonly string[] = ["console", "lumen-agent", "mcp-server"];
+
+/** The components whose images are tagged with the W&B server's version. */
+export const SERVER_COMPONENTS = COMPONENTS.filter((component) => !SEPARATELY_VERSIONED.includes(component));
+
+const IRREGULAR_ACCOUNTS: Readonly<Record<string, string>> = {
+  "lumen-agent": "lumen",
+  settingsMigrationJob: "wandb-settings-migration-job",
+};
+
+/** Every service account that acts as the application's identity. Charts from 0.44 can share the last one. */
+export const APP_SERVICE_ACCOUNTS: readonly string[] = [
+  ...IDENTITY_COMPONENTS.map((component) => IRREGULAR_ACCOUNTS[component] ?? `wandb-${component}`),
+  "wandb-bucket-access",
+];
+
+export const COLLECTOR_SERVICE_ACCOUNT = "wandb-otel-daemonset";
+export const APPROVER_SERVICE_ACCOUNT = "endpoint-approver";
+/** cert-manager's namespace, release and service account. */
+export const CERT_MANAGER = "cert-manager";
+
+export function serviceAccountSubject(namespace: string, account: string): string {
+  return `system:serviceaccount:${namespace}:${account}`;
+}

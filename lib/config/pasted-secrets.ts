@@ -1,0 +1,61 @@
+import type { KeyPath, Problem } from "./problems";
+import { fold } from "./suggest";
+import { leaves } from "./tree";
+
+const SECRET_SHAPES = [
+  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\./, // a JSON web token, which a W&B licence is
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----/,
+  /(^|AccountKey=)[A-Za-z0-9+/]{86}==/, // a storage account key
+  /:\/\/[^\s/:@]*:(?!\$[({])[^\s/@]+@/, // a password in a URL
+  /[?&]sig=[\w%+/=]{20,}/, // a shared access signature
+];
+
+const SECRET_KEY = /(password|passwd|secret|licen[sc]e|token|(access|api|private|secret|storage|account|license)key)$/;
+const FREE_KEYS = ["tags", "labels", "parameters"];
+
+/** In Helm values these keys usually name a Secret, or a key inside one. */
+function isReference(path: KeyPath, value: string): boolean {
+  const [parent = "", key = ""] = path.slice(-2).map((part) => fold(String(part)));
+  if (!path.includes("values")) return false;
+  if (/secret(keyref)?$/.test(parent) && key.endsWith("key")) return true;
+  return /^existing|(pull|from|tls)secret$/.test(key) || /^\{\{.*\}\}$/.test(value);
+}
+
+function hasSecretKey(path: KeyPath, value: string): boolean {
+  const key = path.at(-1);
+  if (typeof key !== "string" || FREE_KEYS.includes(String(path.at(-2)))) return false;
+  return SECRET_KEY.test(fold(key)) && !/^(|true|false|yes|no|on|off|0|1)$/i.test(value) && !isReference(path, value);
+}
+
+const VARIABLES: readonly [where: RegExp, remedy: string][] = [
+  [/licen[sc]e/i, "export TF_VAR_license"],
+  [/sso|oidc/i, "set app.sso.clientSecret to true and export TF_VAR_sso_client_secret"],
+  [/clickhouse/i, "export TF_VAR_clickhouse_password"],
+  [/redis/i, "export TF_VAR_redis_password, which an external Redis reads"],
+  [/storage|bucket/i, "export the TF_VAR_storage_ variable of your storage.type"],
+  [/^tls/, "set tls.type to certificate and export TF_VAR_tls_private_key"],
+  [/^database|mysql/i, "let Terraform generate the database password"],
+];
+
+function remedy(path: KeyPath): string {
+  const name = String(path.at(-1));
+  const known = VARIABLES.find(([where]) => where.test(path.join(".")))?.[1];
+  if (path[1] === "env" || path[1] === "componentEnv") {
+    if (!/licen[sc]e/i.test(name)) return `list ${name} under app.secretEnv and export TF_VAR_env_${name}`;
+  }
+  return known ?? "pass it through app.secretEnv, or name a Kubernetes Secret";
+}
+
+export function looksSecret(text: string): boolean {
+  return SECRET_SHAPES.some((shape) => shape.test(text));
+}
+
+/** Secrets in the configuration would end up in version control, plans and the operator's log. */
+export function findPastedSecrets(input: unknown): Problem[] {
+  return [...leaves(input)]
+    .filter(([path, value]) => {
+      const scalar = typeof value === "string" || typeof value === "number";
+      return scalar && (looksSecret(String(value)) || hasSecretKey(path, String(value)));
+    })
+    .map(([path]) => ({ path, message: `This looks like a secret. Remove it from the file, and ${remedy(path)}.` }));
+}

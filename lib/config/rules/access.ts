@@ -1,0 +1,166 @@
+import { isPrivateRange } from "../cidr";
+import { NAME_TABLE } from "../name-table";
+import { parseResourceId } from "../resource-id";
+import type { Settings } from "../settings";
+import { onlyWhen, rule, type Rule } from "./rule";
+
+const OTHER_CERTIFICATES = "Use tls.type: dns01 with dns.zoneId, or tls.type: certificate";
+
+function publicRangesOnly(key: string, ranges: (settings: Settings) => readonly string[] | undefined): Rule {
+  return rule(key, [], (settings) => {
+    const range = ranges(settings)?.find(isPrivateRange);
+    return range && `Azure takes only public ranges here, and ${range} is private. Give its public egress address.`;
+  });
+}
+
+function hasOwnEgress({ network }: Settings): boolean {
+  return network.existing !== undefined && network.egress.type !== "loadBalancer";
+}
+
+/** Browsers and SDKs fetch pre-signed URLs straight from the account. */
+function unreachableStorage({ managedStorage: storage, gateway, network }: Settings): string | false {
+  if (!storage || storage.access === "public" || storage.proxy || gateway.internal) return false;
+  if (storage.access === "allowList" && network.allowedIpRanges.length > 0) return false;
+  const remedy = storage.access === "private" ? "use allowList" : "limit W&B's users with network.allowedIpRanges";
+  return (
+    "Users' browsers and SDKs fetch files straight from the storage account, which this closes to some of them. " +
+    `Set storage.proxy: true or gateway.internal: true, or ${remedy}.`
+  );
+}
+
+const gatewayRules: readonly Rule[] = [
+  rule(
+    "network.allowedIpRanges",
+    ["tls"],
+    ({ network, tls }) =>
+      network.allowedIpRanges.length > 0 &&
+      tls.type === "http01" &&
+      "Let's Encrypt validates from unpublished addresses, so this list would block HTTP-01 now or at renewal. " +
+        `${OTHER_CERTIFICATES}, or remove the list.`,
+  ),
+  rule(
+    "gateway.internal",
+    ["tls"],
+    ({ gateway, tls }) =>
+      gateway.internal &&
+      tls.type === "http01" &&
+      `Let's Encrypt cannot reach an internal gateway. ${OTHER_CERTIFICATES}.`,
+  ),
+  rule(
+    "network.allowedIpRanges",
+    ["network.existing", "gateway.waf"],
+    ({ network, gateway }) =>
+      network.allowedIpRanges.length > 0 &&
+      network.existing &&
+      gateway.waf !== "prevention" &&
+      "Your subnets are never changed, so no security group can hold this list. " +
+        "Set gateway.waf: prevention, which then enforces it, or move the list to your own security group.",
+  ),
+  rule("tls.type", ["dns"], ({ tls, dns }) => {
+    if (tls.type !== "dns01") return false;
+    const isPrivate = parseResourceId(dns?.zoneId ?? "")?.type.endsWith("privateDnsZones");
+    return (
+      (!dns || isPrivate) && "DNS-01 needs the public Azure DNS zone that holds the host. Set dns.zoneId to its id."
+    );
+  }),
+  rule(
+    "host",
+    ["tls"],
+    ({ host, tls }) =>
+      "email" in tls &&
+      /\.(local|internal|lan|home|corp|localhost)$/.test(host) &&
+      "Let's Encrypt issues no certificate for a private name. Use a public one, or tls.type: certificate.",
+  ),
+  onlyWhen("privateLink.allowedSubscriptions", ["privateLink"], (s) => s.privateLink.enabled, "privateLink is enabled"),
+  onlyWhen(
+    "privateLink.approverImage",
+    ["privateLink"],
+    NAME_TABLE.approverIdentity.isUsed,
+    "privateLink.allowedSubscriptions lists one",
+  ),
+];
+
+const clusterRules: readonly Rule[] = [
+  publicRangesOnly("cluster.access.allowedIpRanges", (s) => s.cluster.access.allowedIpRanges),
+  publicRangesOnly("network.egress.publicIps", (s) => s.network.egress.publicIps),
+  onlyWhen(
+    "cluster.access.allowedIpRanges",
+    ["cluster.access"],
+    (s) => !s.cluster.access.private,
+    "the cluster is public",
+  ),
+  onlyWhen(
+    "cluster.access.login",
+    ["cluster.access"],
+    (s) => s.cluster.access.adminGroups.length,
+    "adminGroups lists a group",
+  ),
+  rule(
+    "cluster.access.allowedIpRanges",
+    ["network.egress", "network.existing"],
+    (s) =>
+      s.cluster.access.allowedIpRanges.length > 0 &&
+      hasOwnEgress(s) &&
+      s.network.egress.publicIps.length === 0 &&
+      "Nodes reach the API server through your egress, which this list would lock out. Set network.egress.publicIps.",
+  ),
+  rule(
+    "network.egress.type",
+    ["network.existing"],
+    ({ network }) =>
+      network.egress.type === "firewall" &&
+      !network.existing &&
+      "A new network has no route to your firewall, so the nodes could not start. " +
+        "Use network.existing with a node subnet that routes to it, or choose natGateway.",
+  ),
+  onlyWhen(
+    "network.egress.publicIps",
+    ["network"],
+    hasOwnEgress,
+    "an existing network has its own NAT gateway or firewall",
+  ),
+];
+
+const vaultRules: readonly Rule[] = [
+  publicRangesOnly("vault.allowedIpRanges", (s) => s.vault.allowedIpRanges),
+  onlyWhen("vault.allowedIpRanges", ["vault"], (s) => s.vault.access === "allowList", "vault.access is allowList"),
+  rule(
+    "vault.access",
+    ["cluster.kms", "cluster.access"],
+    ({ vault, cluster }) =>
+      vault.access !== "public" &&
+      cluster.kms &&
+      !cluster.access.private &&
+      "A public cluster's KMS needs a vault that is open to all networks. " +
+        "Set cluster.access.private: true, or cluster.kms: false.",
+  ),
+  rule("vault.access", ["vault.allowedIpRanges", "network.existing"], ({ vault, network }) => {
+    const unreachable = { public: false, allowList: vault.allowedIpRanges.length === 0, private: !network.existing };
+    return (
+      unreachable[vault.access] &&
+      "Terraform creates keys in the vault and could not reach it. Use allowList with the deployer's address in " +
+        "vault.allowedIpRanges, or private on an existing network that the deployer is connected to."
+    );
+  }),
+];
+
+const storageRules: readonly Rule[] = [
+  publicRangesOnly("storage.allowedIpRanges", (s) => s.managedStorage?.allowedIpRanges),
+  onlyWhen(
+    "storage.allowedIpRanges",
+    ["storage"],
+    (s) => s.managedStorage?.access === "allowList",
+    "storage.access is allowList",
+  ),
+  rule("storage.access", ["storage.proxy", "gateway.internal", "network.allowedIpRanges"], unreachableStorage),
+  rule(
+    "storage.queue",
+    ["storage.access"],
+    ({ managedStorage: storage }) =>
+      storage?.queue &&
+      storage.access !== "public" &&
+      "Event Grid cannot deliver to a closed account's queue. Turn the queue off; W&B does not need it.",
+  ),
+];
+
+export const accessRules: readonly Rule[] = [...gatewayRules, ...clusterRules, ...vaultRules, ...storageRules];

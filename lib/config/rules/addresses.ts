@@ -1,0 +1,100 @@
+import { peakNodes } from "../capacity";
+import { addressAt, addressCount, contains, overlaps, usableAddresses } from "../cidr";
+import type { Problem } from "../problems";
+import type { Settings } from "../settings";
+import { onlyWhen, rule, type Given, type Rule } from "./rule";
+
+const AKS_RESERVED = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"];
+const LAYOUT = ["network.cidr", "network.subnets", "network.existing"];
+const NODE_COUNTS = ["cluster.zones", "cluster.zoneCount", "cluster.maxNodesPerZone", "cluster.nodePools"];
+
+function subnetProblems({ network }: Settings, given: Given): Problem[] {
+  if (network.existing) return [];
+  const isGiven = (role: string): boolean => given(`network.subnets.${role}`) !== undefined;
+  const stated = network.roles.filter(isGiven);
+  return stated.flatMap((role, index): Problem[] => {
+    const path = ["network", "subnets", role];
+    const range = network.subnets[role];
+    if (!contains(network.cidr, range)) {
+      return [{ path, message: `This lies outside network.cidr, ${network.cidr}. Move it inside, or change that.` }];
+    }
+    const others = [...stated.slice(0, index), ...network.roles.filter((other) => !isGiven(other))];
+    const other = others.find((candidate) => overlaps(range, network.subnets[candidate]));
+    if (!other) return [];
+    const subject = `the ${isGiven(other) ? "" : "default "}${other} subnet, ${network.subnets[other]}`;
+    return [{ path, message: `This overlaps ${subject}. Move one of them.` }];
+  });
+}
+
+/** The network, the pods and the services need three separate ranges. Each clash is reported at a key the user set. */
+function rangeProblems({ network }: Settings, given: Given): Problem[] {
+  const keys = (["cidr", "podCidr", "serviceCidr"] as const).filter((key) => key !== "cidr" || !network.existing);
+  const isGiven = (key: string): boolean => given(`network.${key}`) !== undefined;
+  return keys.filter(isGiven).flatMap((key): Problem[] => {
+    const others = keys.filter((other) => other !== key && (!isGiven(other) || other < key));
+    const taken = [
+      ...others.map((other) => ({ range: network[other], owner: `network.${other}` })),
+      ...AKS_RESERVED.map((range) => ({ range, owner: "a range that AKS reserves" })),
+    ].find(({ range }) => overlaps(range, network[key]));
+    return taken
+      ? [{ path: ["network", key], message: `This overlaps ${taken.owner}, ${taken.range}. Move one of them.` }]
+      : [];
+  });
+}
+
+/** Reports at the first of `keys` that the user set, because the others hold defaults. */
+function shortage(keys: readonly string[], fault: (settings: Settings) => string | false): Rule {
+  return {
+    reads: [...LAYOUT, ...keys],
+    check(settings, given) {
+      const message = fault(settings);
+      const key = keys.find((candidate) => given(candidate) !== undefined) ?? "network";
+      return message ? [{ path: key.split("."), message }] : [];
+    },
+  };
+}
+
+const newNetwork = ({ network }: Settings): boolean => !network.existing;
+
+export const addressRules: readonly Rule[] = [
+  { reads: [...LAYOUT, "privateLink", "cluster.access"], check: subnetProblems },
+  { reads: [...LAYOUT, "network.podCidr", "network.serviceCidr"], check: rangeProblems },
+  shortage(["network.subnets.nodes", "network.cidr", ...NODE_COUNTS.toReversed()], ({ network, cluster }) => {
+    const room = usableAddresses(network.subnets.nodes);
+    return (
+      !network.existing &&
+      peakNodes(cluster) > room &&
+      `The cluster can reach ${peakNodes(cluster)} nodes during an upgrade, but the node subnet ${network.subnets.nodes} ` +
+        `holds ${room}. Enlarge network.subnets.nodes, or lower cluster.maxNodesPerZone.`
+    );
+  }),
+  shortage(["network.podCidr", ...NODE_COUNTS.toReversed()], ({ network, cluster }) => {
+    const room = addressCount(network.podCidr) / 256;
+    return (
+      peakNodes(cluster) > room &&
+      `The cluster can reach ${peakNodes(cluster)} nodes during an upgrade, but ${network.podCidr} has pod addresses ` +
+        `for ${room}. Enlarge network.podCidr, or lower cluster.maxNodesPerZone.`
+    );
+  }),
+  shortage(["gateway.maxCapacity", "network.subnets.gateway"], ({ network, gateway }) => {
+    const room = usableAddresses(network.subnets.gateway) - 1;
+    return (
+      !network.existing &&
+      gateway.maxCapacity > room &&
+      `The gateway subnet holds ${room} instances. Enlarge network.subnets.gateway, or lower gateway.maxCapacity.`
+    );
+  }),
+  rule("gateway.privateIp", LAYOUT, ({ network, gateway: { privateIp } }) => {
+    if (network.existing || !privateIp) return false;
+    const subnet = network.subnets.gateway;
+    const reserved = [0, 1, 2, 3, addressCount(subnet) - 1].map((offset) => addressAt(subnet, offset));
+    const usable = contains(subnet, privateIp) && !reserved.includes(privateIp);
+    return !usable && `Use an address of the gateway subnet, ${subnet}, other than its first four and its last.`;
+  }),
+  onlyWhen("network.cidr", ["network.existing"], newNetwork, "network.existing is left out"),
+  onlyWhen("network.subnets", ["network.existing"], newNetwork, "network.existing is left out"),
+  ...["network.subnets", "network.existing.subnetIds"].flatMap((section) => [
+    onlyWhen(`${section}.privateLink`, ["privateLink"], (s) => s.privateLink.enabled, "privateLink is enabled"),
+    onlyWhen(`${section}.apiServer`, ["cluster.access"], (s) => s.cluster.access.private, "the cluster is private"),
+  ]),
+];

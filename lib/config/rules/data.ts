@@ -1,0 +1,93 @@
+import { NAME_TABLE } from "../name-table";
+import type { Problem } from "../problems";
+import { ORIGINAL_SERVER } from "../schema/database";
+import type { Settings } from "../settings";
+import { onlyWhen, rule, type Rule } from "./rule";
+
+function restoreProblems({ database: { restores, active, retired } }: Settings): Problem[] {
+  const servers = [ORIGINAL_SERVER, ...Object.keys(restores)];
+  const problems: Problem[] = [];
+  const report = (fault: boolean, path: (string | number)[], message: string): void => {
+    if (fault) problems.push({ path: ["database", ...path], message });
+  };
+  const unknown = `There is no such server. Use one of: ${servers.join(", ")}.`;
+  report(
+    Object.hasOwn(restores, ORIGINAL_SERVER),
+    ["restores", ORIGINAL_SERVER],
+    "The first server has this name. Choose another.",
+  );
+  for (const [index, [name, { from }]] of Object.entries(restores).entries()) {
+    const earlier = servers.slice(0, index + 1);
+    report(!earlier.includes(from), ["restores", name, "from"], `Name a server listed above: ${earlier.join(", ")}.`);
+  }
+  report(!servers.includes(active), ["active"], unknown);
+  report(
+    retired.some((name) => !servers.includes(name)),
+    ["retired"],
+    unknown,
+  );
+  report(
+    retired.includes(active),
+    ["retired"],
+    `W&B uses ${active}. Switch database.active and deploy before retiring it.`,
+  );
+  return problems;
+}
+
+export const dataRules: readonly Rule[] = [
+  rule(
+    "database.sku",
+    ["database.highAvailability", "zoneRedundant"],
+    ({ database }) =>
+      database.sku.startsWith("B_") &&
+      database.highAvailability !== "none" &&
+      "Burstable servers have no high availability. Set database.highAvailability: none, or use a GP_ or MO_ SKU.",
+  ),
+  rule(
+    "database.highAvailability",
+    ["zoneRedundant"],
+    ({ database, zoneRedundant }) =>
+      database.highAvailability === "zoneRedundant" &&
+      !zoneRedundant &&
+      "This contradicts zoneRedundant: false. Use sameZone or none.",
+  ),
+  rule(
+    "database.backup.geoRedundant",
+    ["database.customerKey"],
+    ({ database }) =>
+      database.backup.geoRedundant &&
+      database.customerKey &&
+      "Geo-redundant backups need a second key in the paired region, and the vault is in one. " +
+        "Turn off this or database.customerKey.",
+  ),
+  { reads: ["database.restores", "database.active", "database.retired"], check: restoreProblems },
+  rule(
+    "redis.capacity",
+    ["redis"],
+    ({ redis }) =>
+      redis.type === "classic" &&
+      redis.sku === "Premium" &&
+      (redis.capacity < 1 || redis.capacity > 5) &&
+      "Premium caches have a capacity from 1 to 5. Use one of those.",
+  ),
+  rule(
+    "redis.params.tls",
+    ["redis"],
+    ({ redis }) => redis.type === "external" && "tls" in redis.params && "Remove this, and set redis.tls.",
+  ),
+  rule(
+    "storage.account",
+    ["storage.keyless"],
+    ({ storage }) =>
+      storage.type === "azure" &&
+      storage.keyless &&
+      /^\w+$/.test(storage.account) &&
+      "Keyless access assigns roles on the account. Give its resource id, not its name.",
+  ),
+  onlyWhen(
+    "vault.keyRotationDays",
+    ["database.customerKey", "storage"],
+    NAME_TABLE.encryptionIdentity.isUsed,
+    "database.customerKey or storage.customerKey is true",
+  ),
+];

@@ -1,0 +1,18 @@
+import { addonRules } from "../addons";
+import { accessRules } from "./access";
+import { addressRules } from "./addresses";
+import { appRules } from "./app";
+import { broughtRules } from "./brought";
+import { dataRules } from "./data";
+import { platformRules } from "./platform";
+import type { Rule } from "./rule";
+
+export const RULES: readonly Rule[] = [
+  ...platformRules,
+  ...addressRules,
+  ...broughtRules,
+  ...accessRules,
+  ...dataRules,
+  ...appRules,
+  ...addonRules,
+];

@@ -1,0 +1,103 @@
+import { NAME_KEYS, NAME_TABLE } from "../name-table";
+import type { Problem } from "../problems";
+import { REGIONS, lacksZones } from "../regions";
+import type { Settings } from "../settings";
+import { nearest } from "../suggest";
+import { parseVmSize } from "../vm-size";
+import { onlyWhen, rule, type Rule } from "./rule";
+
+// Azure's limit is 50 on most resources, but 15 on private DNS zones, which get the first 15.
+// AGIC and AKS add tags of their own.
+const MAX_TAGS = 45;
+
+function unknownRegion(region: string | undefined, settings: Settings): string | undefined {
+  if (region === undefined || settings.allowUnknownLocation || REGIONS.includes(region)) return undefined;
+  const suggestion = nearest(region, REGIONS);
+  const guess = suggestion ? ` Did you mean ${suggestion}?` : "";
+  return `This is not a known Azure region.${guess} If it is a new one, set allowUnknownLocation: true.`;
+}
+
+function tagFault(tags: Readonly<Record<string, string>>): string | undefined {
+  const names = Object.keys(tags).map((name) => name.toLowerCase());
+  if (names.length > MAX_TAGS) return `Azure allows 50 tags, and adds some itself. Keep at most ${MAX_TAGS}.`;
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  return repeated && `Azure ignores case in tag names, so ${JSON.stringify(repeated)} is set twice. Keep one.`;
+}
+
+const nodePoolSizes: Rule = {
+  reads: ["cluster.nodePools"],
+  check: ({ cluster }) =>
+    Object.entries(cluster.nodePools)
+      .filter(([, pool]) => pool.minNodes > pool.maxNodes)
+      .map(([name, pool]) => ({
+        path: ["cluster", "nodePools", name, "minNodes"],
+        message: `This is above maxNodes, which is ${pool.maxNodes}. Lower it, or raise the maximum.`,
+      })),
+};
+
+const unusedNames: Rule = {
+  reads: [
+    "resourceGroupId",
+    "network",
+    "gateway",
+    "privateLink",
+    "cluster.access",
+    "database.customerKey",
+    "redis",
+  ].concat(["storage", "vault", "clickhouse", "tls", "monitoring"]),
+  check: (settings): Problem[] =>
+    NAME_KEYS.filter((key) => settings.names[key] && !NAME_TABLE[key].isUsed(settings)).map((key) => ({
+      path: ["names", key],
+      message: `This configuration does not create ${NAME_TABLE[key].of}. Remove the name.`,
+    })),
+};
+
+export const platformRules: readonly Rule[] = [
+  rule("location", ["allowUnknownLocation"], (s) => unknownRegion(s.location, s)),
+  rule("redis.location", ["allowUnknownLocation"], (s, given) => {
+    return given("redis.location") !== undefined && s.redis.type === "managed" && unknownRegion(s.redis.location, s);
+  }),
+  rule(
+    "location",
+    ["zoneRedundant"],
+    (s, given) =>
+      lacksZones(s.location) &&
+      given("zoneRedundant") === undefined &&
+      "This region has no availability zones. Add zoneRedundant: false, or true if it has gained zones since.",
+  ),
+  rule("tags", [], (s) => tagFault(s.tags)),
+  rule("cluster.tags", ["tags"], (s) => !tagFault(s.tags) && tagFault({ ...s.tags, ...s.cluster.tags })),
+  rule("cluster.vmSize", [], ({ cluster }) => {
+    const size = parseVmSize(cluster.vmSize);
+    const tooSmall = size && (size.family === "B" || size.cpus < 2);
+    return tooSmall && "AKS runs no system pool on burstable or one-vCPU sizes. Use Standard_E8s_v5 or similar.";
+  }),
+  rule(
+    "cluster.minNodesPerZone",
+    ["cluster.maxNodesPerZone"],
+    ({ cluster }) =>
+      cluster.minNodesPerZone > cluster.maxNodesPerZone &&
+      `This is above cluster.maxNodesPerZone, which is ${cluster.maxNodesPerZone}. Lower it, or raise the maximum.`,
+  ),
+  rule("cluster.zoneCount", ["cluster.zones", "location"], ({ cluster }, given) => {
+    const stated = given("cluster.zoneCount") ?? cluster.zoneCount;
+    const pools = `cluster.zones is ${JSON.stringify(cluster.zones)}, which makes ${cluster.zoneCount} pool(s)`;
+    return stated !== cluster.zoneCount && `${pools}. Remove zoneCount, or set cluster.zones: auto.`;
+  }),
+  nodePoolSizes,
+  rule(
+    "gateway.minCapacity",
+    ["gateway.maxCapacity"],
+    ({ gateway }) =>
+      gateway.minCapacity > gateway.maxCapacity &&
+      `This is above gateway.maxCapacity, which is ${gateway.maxCapacity}. Lower it, or raise the maximum.`,
+  ),
+  onlyWhen("monitoring.workspaceId", ["monitoring.logs"], (s) => s.monitoring.logs, "monitoring.logs is true"),
+  onlyWhen(
+    "monitoring.retentionDays",
+    ["monitoring"],
+    NAME_TABLE.workspace.isUsed,
+    "monitoring.logs is true and no workspaceId is given",
+  ),
+  unusedNames,
+];

@@ -1,0 +1,124 @@
+import * as z from "zod";
+import { COMPONENTS } from "../components";
+import {
+  chartRepository,
+  email,
+  fixed,
+  helmValues,
+  imageName,
+  kubernetesName,
+  matching,
+  region,
+  serverHost,
+  setOf,
+  text,
+  version,
+  whole,
+} from "./fields";
+
+const envName = matching(/^[A-Za-z_]\w*$/, "Use letters, digits and underscores, with no digit first.");
+
+const env = z.record(
+  envName,
+  text.refine(
+    (value) => !value.includes("<no value>"),
+    'Helm deletes the text "<no value>". Use app.secretEnv for it.',
+  ),
+);
+
+const bareVersion = version.overwrite((value) => value.replace(/^v/, ""));
+
+const sso = z.strictObject({
+  issuer: matching(/^https:\/\/[\w.-]+(:\d+)?(\/[\w.~/-]*)?$/, "Use the issuer's https:// address.").describe(
+    "The OIDC issuer.",
+  ),
+  clientId: matching(/^[\w.:@|-]+$/, "Use the client id that the issuer gave you.").describe("The client id."),
+  method: z.enum(["pkce", "implicit"]).default("pkce").describe("The sign-in flow."),
+  clientSecret: z.boolean().default(false).describe("Send a client secret, from `TF_VAR_sso_client_secret`."),
+});
+
+export const app = z.strictObject({
+  install: z
+    .boolean()
+    .default(true)
+    .describe("False installs no Helm release; the `wandb_spec` output has the values."),
+  namespace: fixed(
+    kubernetesName
+      .refine((name) => !name.startsWith("kube-"), 'Kubernetes reserves names that start with "kube-". Choose another.')
+      .default("wandb"),
+    "The namespace of W&B and its operator.",
+  ),
+  env: env.default({}).describe("Environment variables for every component."),
+  componentEnv: z
+    .partialRecord(z.enum(COMPONENTS), env)
+    .default({})
+    .describe("Environment variables by component, such as `app` or `parquet`. They win over the chart's own."),
+  secretEnv: setOf(envName).default([]).describe("Environment variables whose values come from `TF_VAR_env_<NAME>`."),
+  sso: sso.optional(),
+  version: bareVersion.optional().describe("Pins W&B's images. Default: what W&B's release channel serves."),
+  image: imageName
+    .refine((name) => !/[:@][^/]*$/.test(name), "Leave the tag out, and set app.version.")
+    .optional()
+    .describe("The `app` component's image, in place of `wandb/local`."),
+  imageRegistry: imageName.optional().describe("A mirror that is put before every image name."),
+  airgapped: z.boolean().default(false).describe("Never ask W&B's release channel."),
+  chart: z
+    .strictObject({
+      version: bareVersion.optional().describe("Pins the `operator-wandb` chart."),
+      repository: chartRepository.default("https://charts.wandb.ai").describe("Where the operator fetches it."),
+    })
+    .prefault({}),
+  operator: z
+    .strictObject({
+      install: z.boolean().default(true).describe("False when something else installs the operator."),
+      version: bareVersion.default("1.22.0").describe("The controller's image tag."),
+      chartVersion: bareVersion.default("1.4.8").describe("The `operator` chart."),
+      repository: chartRepository.default("https://charts.wandb.ai").describe("Where Terraform fetches that chart."),
+    })
+    .prefault({}),
+  values: helmValues.default({}).describe("Values for the `operator-wandb` chart, merged last."),
+});
+
+export const CERT_MANAGER_CHART = { repository: "https://charts.jetstack.io", version: "v1.21.1" } as const;
+
+const acme = {
+  email: email.describe("The contact for the Let's Encrypt account."),
+  staging: z.boolean().default(false).describe("Use Let's Encrypt's staging service, which browsers do not trust."),
+  certManager: z
+    .strictObject({
+      version: version.default(CERT_MANAGER_CHART.version).describe("The cert-manager chart."),
+      repository: chartRepository.default(CERT_MANAGER_CHART.repository).describe("Where Terraform fetches it."),
+    })
+    .prefault({}),
+};
+
+export const tls = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("http01").default("http01").describe("Let's Encrypt, which must reach port 80."),
+    ...acme,
+  }),
+  z.strictObject({ type: z.literal("dns01").describe("Let's Encrypt, through the zone in `dns.zoneId`."), ...acme }),
+  z.strictObject({
+    type: z.literal("certificate").describe("Your own, from `TF_VAR_tls_certificate` and `TF_VAR_tls_private_key`."),
+  }),
+  z.strictObject({ type: z.literal("none").describe("Plain HTTP.") }),
+]);
+
+const sqlWord = matching(/^[\w.-]+$/, "Use letters, digits and . _ -");
+
+export const clickhouse = z.strictObject({
+  host: serverHost.describe("Turns Weave on. The password comes from `TF_VAR_clickhouse_password`."),
+  port: whole(1, 65535).default(8443).describe("Its HTTPS port."),
+  database: sqlWord.default("weave_trace_db").describe("Weave's database."),
+  user: sqlWord.default("default").describe("Weave's user."),
+  replicated: z.boolean().default(false).describe("True for a replicated cluster that you run."),
+  privateLink: z
+    .strictObject({
+      serviceAlias: matching(
+        /^[\w.-]+\.azure\.privatelinkservice$/,
+        "Use the alias that ClickHouse Cloud shows. It ends in .azure.privatelinkservice.",
+      ).describe("ClickHouse Cloud's private link service."),
+      region: region.describe("That service's region."),
+    })
+    .optional(),
+});

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { fixed, lowerCased, matching, setOf, text, whole } from "./fields";
+
+/** What `from`, `active` and `retired` call the server that the first deploy created. */
+export const ORIGINAL_SERVER = "original";
+
+const MYSQL_SKU = /^(b|gp|mo)_standard_([bde])(\d+)([a-z]+(?:_v\d)?)$/i;
+const FAMILY_OF_TIER: Readonly<Record<string, string>> = { B: "B", GP: "D", MO: "E" };
+
+const sku = z
+  .string()
+  .trim()
+  .overwrite((value) =>
+    value.replace(
+      MYSQL_SKU,
+      (_, tier: string, family: string, cpus: string, rest: string) =>
+        `${tier.toUpperCase()}_Standard_${family.toUpperCase()}${cpus}${rest.toLowerCase()}`,
+    ),
+  )
+  .refine((value) => {
+    const [, tier = "", family] = MYSQL_SKU.exec(value) ?? [];
+    return family !== undefined && FAMILY_OF_TIER[tier] === family;
+  }, "Use a MySQL SKU such as B_Standard_B2ms, GP_Standard_D4ds_v4 or MO_Standard_E4ds_v4.");
+
+const serverName = matching(/^[a-z][a-z0-9]{0,11}$/, "Use at most 12 lower-case letters and digits, a letter first.");
+
+const restore = z.strictObject({
+  time: fixed(
+    z.iso.datetime({ offset: true, error: "Give a time with seconds and a zone, such as 2026-12-24T10:00:00Z." }),
+    "The moment to restore.",
+  ),
+  from: fixed(serverName.default(ORIGINAL_SERVER), "The server whose backups are read."),
+});
+
+export const database = z.strictObject({
+  sku: sku.optional().describe("The MySQL SKU. Default: by `size`."),
+  version: z
+    .enum(["8.0", "8.4"], { error: "Use 8.4 or 8.0. W&B does not run on older versions of MySQL." })
+    .default("8.4")
+    .describe("It can be raised in place, and never lowered."),
+  highAvailability: z
+    .enum(["zoneRedundant", "sameZone", "none"])
+    .optional()
+    .describe("Default: `zoneRedundant`, or `none` without `zoneRedundant`. Zone redundancy cannot be added later."),
+  parameters: z
+    .record(lowerCased(/^[a-z][a-z0-9_]*$/, "Use a MySQL variable's name, such as sort_buffer_size."), text)
+    .default({})
+    .describe("Server parameters, over the defaults."),
+  customerKey: z.boolean().default(false).describe("Encrypt with a key in the vault, which rotates by itself."),
+  passwordVersion: whole(1, 1_000_000).default(1).describe("Raise it to rotate the password and restart W&B."),
+  backup: z
+    .strictObject({
+      retentionDays: whole(1, 35).default(14).describe("How far back a restore can go."),
+      geoRedundant: fixed(z.boolean().default(false), "Copy backups to the paired region."),
+    })
+    .prefault({}),
+  restores: z.record(serverName, restore).default({}),
+  active: serverName.default(ORIGINAL_SERVER).describe("The server that W&B uses: `original` or a restore's name."),
+  retired: setOf(serverName).default([]).describe("Servers to delete, even under `deletionProtection`."),
+});

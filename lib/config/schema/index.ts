@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { addons } from "../addons";
+import { RESOURCE_GROUP } from "../resource-id";
+import { SIZE_NAMES } from "../sizes";
+import { app, clickhouse, tls } from "./app";
+import { cluster } from "./cluster";
+import { database } from "./database";
+import { fixed, guid, matching, region, resourceId, setOf, siteHost, tags } from "./fields";
+import { names } from "./names";
+import { dns, gateway, network, privateLink } from "./network";
+import { maintenance, monitoring, state } from "./operations";
+import { redis } from "./redis";
+import { storage, vault } from "./storage";
+
+export const deploymentName = matching(
+  /^(?=.{2,40}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/,
+  "Use 2 to 40 lower-case letters, digits and single inner hyphens, a letter first, such as acme-ml.",
+);
+
+export const platformSchema = z.strictObject({
+  name: fixed(deploymentName, "Names the stack, its state and its resources."),
+  subscriptionId: fixed(guid, "The Azure subscription."),
+  location: fixed(region, "The Azure region."),
+  allowUnknownLocation: z.boolean().default(false).describe("Accept a region that is newer than this release."),
+  host: siteHost.describe("The DNS name that W&B is served on."),
+  size: z.enum(SIZE_NAMES).default("small").describe("Sizes the nodes, MySQL, Redis and W&B. Explicit settings win."),
+  tags: tags.default({}).describe("Tags for everything that takes them."),
+  deletionProtection: z.boolean().default(true).describe("Refuse any plan that deletes the database, storage or keys."),
+  zoneRedundant: fixed(
+    z.boolean().optional(),
+    "Spread storage, MySQL, the gateway and its address over zones. Default: true; state it in a region without zones.",
+  ),
+  deployers: setOf(guid)
+    .default([])
+    .describe("Entra object ids that get the vault and cluster roles. Default: the first caller, kept in state."),
+  resourceGroupId: fixed(resourceId(RESOURCE_GROUP).optional(), "An existing resource group to deploy into."),
+  tls,
+  dns: dns.optional(),
+  network: network.prefault({}),
+  gateway: gateway.prefault({}),
+  privateLink: privateLink.prefault({}),
+  cluster: cluster.prefault({}),
+  database: database.prefault({}),
+  redis: redis.prefault({ type: "managed" }),
+  storage: storage.prefault({ type: "managed" }),
+  vault: vault.prefault({}),
+  clickhouse: clickhouse.optional(),
+  app: app.prefault({}),
+  maintenance: maintenance.optional(),
+  monitoring: monitoring.prefault({}),
+  state: state.prefault({ type: "local" }),
+  names: names.prefault({}),
+  addons: addons.prefault({}),
+});
+
+/** What `platform.yaml` holds. See docs/configuration.md. */
+export type PlatformConfig = z.input<typeof platformSchema>;
+
+/** The same, with the defaults that depend on no other key. */
+export type ParsedConfig = z.output<typeof platformSchema>;

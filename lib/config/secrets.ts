@@ -1,0 +1,22 @@
+import type { Settings } from "./settings";
+
+/** The secrets that a configuration needs, as the name of each one's Terraform variable and its description. */
+export function requiredSecrets({ app, clickhouse, redis, storage, tls }: Settings): Map<string, string> {
+  const s3Keys = storage.type === "s3" && !storage.secretName;
+  const candidates: [needed: unknown, variable: string, description: string][] = [
+    [true, "license", "The W&B licence, from https://deploy.wandb.ai"],
+    [app.sso?.clientSecret, "sso_client_secret", "The OIDC client secret"],
+    [redis.type === "external" && redis.auth, "redis_password", "The password of the external Redis"],
+    [storage.type === "azure" && !storage.keyless, "storage_key", "An access key of the storage account"],
+    [s3Keys, "storage_access_key", "The access key id for the S3 bucket"],
+    [s3Keys, "storage_secret_key", "The secret access key for the S3 bucket"],
+    [storage.type === "gcs", "storage_credentials", "The JSON key of a service account that can use the GCS bucket"],
+    [tls.type === "certificate", "tls_certificate", "The certificate and its chain, in PEM form"],
+    [tls.type === "certificate", "tls_private_key", "The certificate's private key, in PEM form"],
+    [clickhouse, "clickhouse_password", "The password of the ClickHouse user"],
+  ];
+  return new Map([
+    ...candidates.filter(([needed]) => needed).map(([, variable, description]) => [variable, description] as const),
+    ...app.secretEnv.map((name) => [`env_${name}`, `The value of ${name} in W&B's pods`] as const),
+  ]);
+}

@@ -1,0 +1,114 @@
+import { usesSecretsProvider } from "./addons";
+import { addressAt, addressCount } from "./cidr";
+import { lacksZones } from "./regions";
+import type { ParsedConfig } from "./schema";
+import { SIZES } from "./sizes";
+import { SUBNET_ROLES, defaultSubnets, type SubnetRole } from "./subnets";
+
+/** `T` with the keys `K`, which are optional in the file, filled in. */
+type Filled<T, K extends keyof T> = Omit<T, K> & { readonly [P in K]-?: NonNullable<T[P]> };
+type Variant<T, Type> = Extract<T, { type: Type }>;
+type Section<K extends keyof ParsedConfig> = ParsedConfig[K];
+
+export type ClusterSettings = Filled<
+  Section<"cluster">,
+  "vmSize" | "zones" | "zoneCount" | "diskSizeGb" | "keyVaultSecretsProvider"
+>;
+export type DatabaseSettings = Filled<Section<"database">, "sku" | "highAvailability">;
+export type ManagedStorageSettings = Variant<Section<"storage">, "managed">;
+export type RedisSettings =
+  | Filled<Variant<Section<"redis">, "managed">, "sku" | "location">
+  | Filled<Variant<Section<"redis">, "classic">, "capacity">
+  | Variant<Section<"redis">, "external">;
+export type NetworkSettings = Filled<Omit<Section<"network">, "subnets">, "linkPrivateDnsZones"> & {
+  readonly subnets: Readonly<Record<SubnetRole, string>>;
+  /** The subnets that this configuration needs. */
+  readonly roles: readonly SubnetRole[];
+};
+
+/** A configuration with every default applied, apart from the generated names. */
+export interface Settings extends Omit<
+  ParsedConfig,
+  "zoneRedundant" | "cluster" | "database" | "redis" | "network" | "privateLink" | "monitoring"
+> {
+  readonly url: string;
+  readonly zoneRedundant: boolean;
+  readonly cluster: ClusterSettings;
+  readonly database: DatabaseSettings;
+  readonly redis: RedisSettings;
+  readonly network: NetworkSettings;
+  readonly privateLink: Filled<Section<"privateLink">, "enabled">;
+  readonly monitoring: Filled<Section<"monitoring">, "logs">;
+  /** `storage`, when the account is ours. */
+  readonly managedStorage?: ManagedStorageSettings;
+}
+
+/** W&B's own module sets the first six. MySQL's hidden primary keys break W&B's migrations. */
+const MYSQL_PARAMETERS: Readonly<Record<string, string>> = {
+  binlog_row_image: "minimal",
+  long_query_time: "4",
+  max_binlog_size: "1073741824",
+  max_execution_time: "600000",
+  slow_query_log: "ON",
+  sort_buffer_size: "524288",
+  sql_generate_invisible_primary_key: "OFF",
+};
+
+const DEFAULT_ZONE_COUNT = 2;
+
+function clusterSettings({ cluster, size, location, zoneRedundant, addons }: ParsedConfig): ClusterSettings {
+  const zones = cluster.zones ?? (lacksZones(location) && !zoneRedundant ? "none" : "auto");
+  const pinnedCount = Array.isArray(zones) ? zones.length : 1;
+  return {
+    ...cluster,
+    vmSize: cluster.vmSize ?? SIZES[size].vmSize,
+    diskSizeGb: cluster.diskSizeGb ?? SIZES[size].diskSizeGb,
+    zones,
+    zoneCount: zones === "auto" ? (cluster.zoneCount ?? DEFAULT_ZONE_COUNT) : pinnedCount,
+    keyVaultSecretsProvider: cluster.keyVaultSecretsProvider ?? usesSecretsProvider(addons),
+  };
+}
+
+function redisSettings({ redis, size, location }: ParsedConfig): RedisSettings {
+  if (redis.type === "external") return redis;
+  if (redis.type === "classic") return { ...redis, capacity: redis.capacity ?? SIZES[size].classicRedisCapacity };
+  return { ...redis, sku: redis.sku ?? SIZES[size].redisSku, location: redis.location ?? location };
+}
+
+function networkSettings({ network, cluster }: ParsedConfig, privateLink: boolean): NetworkSettings {
+  const optional: Partial<Record<SubnetRole, boolean>> = { privateLink, apiServer: cluster.access.private };
+  return {
+    ...network,
+    subnets: { ...defaultSubnets(network.cidr), ...network.subnets },
+    roles: SUBNET_ROLES.filter((role) => optional[role] ?? true),
+    linkPrivateDnsZones: network.linkPrivateDnsZones ?? !network.existing,
+  };
+}
+
+export function applyDefaults(config: ParsedConfig): Settings {
+  const { database, gateway, monitoring, privateLink, storage } = config;
+  const zoneRedundant = config.zoneRedundant ?? true;
+  const linked = privateLink.enabled ?? privateLink.allowedSubscriptions.length > 0;
+  const network = networkSettings(config, linked);
+  // Azure hands the gateway's instances the lowest free addresses, and keeps the very last one.
+  const lastAddress = addressAt(network.subnets.gateway, addressCount(network.subnets.gateway) - 2);
+  const needsDefaultAddress = (linked || gateway.internal) && !network.existing;
+  return {
+    ...config,
+    url: `${config.tls.type === "none" ? "http" : "https"}://${config.host}`,
+    zoneRedundant,
+    network,
+    gateway: { ...gateway, privateIp: gateway.privateIp ?? (needsDefaultAddress ? lastAddress : undefined) },
+    privateLink: { ...privateLink, enabled: linked },
+    cluster: clusterSettings(config),
+    database: {
+      ...database,
+      sku: database.sku ?? SIZES[config.size].databaseSku,
+      highAvailability: database.highAvailability ?? (zoneRedundant ? "zoneRedundant" : "none"),
+      parameters: { ...MYSQL_PARAMETERS, ...database.parameters },
+    },
+    redis: redisSettings(config),
+    managedStorage: storage.type === "managed" ? storage : undefined,
+    monitoring: { ...monitoring, logs: monitoring.logs ?? monitoring.workspaceId !== undefined },
+  };
+}

@@ -1,0 +1,66 @@
+import * as z from "zod";
+
+/** A schema without its wrappers, and what they said about it. */
+export interface Shape {
+  readonly inner: z.core.$ZodType;
+  readonly required: boolean;
+  readonly defaultValue?: unknown;
+  readonly description?: string;
+  readonly fixed?: boolean;
+}
+
+export function shapeOf(schema: z.core.$ZodType): Shape {
+  const meta = z.globalRegistry.get(schema) as Pick<Shape, "description" | "fixed"> | undefined;
+  if (schema instanceof z.ZodDefault) {
+    return { ...shapeOf(schema.unwrap()), required: false, defaultValue: schema.def.defaultValue, ...meta };
+  }
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) {
+    return { ...shapeOf(schema.unwrap()), required: false, ...meta };
+  }
+  if (schema instanceof z.ZodPipe) return { ...shapeOf(schema.in), ...meta };
+  return { inner: schema, required: true, ...meta };
+}
+
+export interface UnionVariant {
+  readonly type: string;
+  readonly isDefault: boolean;
+  readonly schema: z.ZodObject;
+}
+
+/** The variants of a union on `type`. */
+export function variantsOf(union: z.ZodDiscriminatedUnion): UnionVariant[] {
+  return (union.options as z.ZodObject[]).map((schema) => {
+    const { inner, required } = shapeOf(schema.shape.type as z.ZodType);
+    return { type: String((inner as z.ZodLiteral).value), isDefault: !required, schema };
+  });
+}
+
+/** A key that holds a value, as opposed to more keys. */
+export interface SchemaLeaf extends Shape {
+  /** Dotted, with `*` for a name that the user chooses and `[]` for a list's items. */
+  readonly key: string;
+  /** The `type` under which the key exists, in a union. */
+  readonly variant?: string;
+}
+
+function holdsKeys(schema: z.core.$ZodType): boolean {
+  const { inner } = shapeOf(schema);
+  return inner instanceof z.ZodObject || inner instanceof z.ZodDiscriminatedUnion;
+}
+
+export function schemaLeaves(schema: z.core.$ZodType, key = "", variant?: string): SchemaLeaf[] {
+  const shape = shapeOf(schema);
+  const { inner } = shape;
+  if (inner instanceof z.ZodObject) {
+    return Object.entries<z.ZodType>(inner.shape).flatMap(([name, child]) =>
+      schemaLeaves(child, key ? `${key}.${name}` : name, variant),
+    );
+  }
+  if (inner instanceof z.ZodDiscriminatedUnion) {
+    return variantsOf(inner).flatMap((option) => schemaLeaves(option.schema, key, option.type));
+  }
+  if (inner instanceof z.ZodRecord && holdsKeys(inner.valueType))
+    return schemaLeaves(inner.valueType, `${key}.*`, variant);
+  if (inner instanceof z.ZodArray && holdsKeys(inner.element)) return schemaLeaves(inner.element, `${key}[]`, variant);
+  return [{ ...shape, key, variant }];
+}

@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from "node:fs";
+import { ConfigError } from "./problems";
+
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+
+/** By the byte order mark or, without one, by where the zero bytes of the first ASCII character fall. */
+export function detectEncoding(bytes: Uint8Array): Encoding {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
+}
+
+const READ_FAILURES: Readonly<Record<string, string>> = {
+  ENOENT: "There is no such file. Check the path.",
+  EACCES: "The file cannot be read. Check its permissions.",
+};
+
+export function fileError(file: string, message: string, line?: number): ConfigError {
+  return new ConfigError([{ file, line, path: [], message }]);
+}
+
+function readBytes(file: string, maxBytes: number): Buffer {
+  try {
+    const stats = statSync(file);
+    if (stats.isDirectory()) throw fileError(file, "This is a folder. Name a file.");
+    const bytes = stats.size > maxBytes ? undefined : readFileSync(file);
+    if (bytes && bytes.length <= maxBytes) return bytes;
+    throw fileError(file, `The file is larger than ${maxBytes / 2 ** 20} MB. Check that it is the right one.`);
+  } catch (error) {
+    if (error instanceof ConfigError) throw error;
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    throw fileError(file, READ_FAILURES[code] ?? `The file cannot be read: ${message}`);
+  }
+}
+
+/** Reads a file as editors and PowerShell save it, and gives its text with LF line ends and no byte order mark. */
+export function readTextFile(file: string, maxBytes: number): string {
+  const bytes = readBytes(file, maxBytes);
+  const encoding = detectEncoding(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    const [sound = ""] = new TextDecoder(encoding).decode(bytes).split("\ufffd");
+    throw fileError(file, "This line is not UTF-8 or UTF-16 text. Save the file as UTF-8.", sound.split("\n").length);
+  }
+}

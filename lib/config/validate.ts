@@ -1,0 +1,99 @@
+import type * as z from "zod";
+import { resolveNames, type Names } from "./names";
+import { findPastedSecrets, looksSecret } from "./pasted-secrets";
+import { ConfigError, type KeyPath, type Problem } from "./problems";
+import { RULES } from "./rules";
+import { platformSchema, type ParsedConfig } from "./schema";
+import { parseWithProblems } from "./schema-problems";
+import { applyDefaults, type Settings } from "./settings";
+import { Tidier } from "./tidy";
+import { isTree, leaves, valueAt, type Tree } from "./tree";
+
+/** A valid configuration with every default and name filled in. */
+export interface ResolvedConfig extends Omit<Settings, "names"> {
+  readonly names: Names;
+}
+
+/** Fill in for required keys that are wrong, so that the rules about other keys can still run. */
+const PLACEHOLDERS: Tree = {
+  name: "placeholder",
+  subscriptionId: "00000000-0000-0000-0000-000000000000",
+  location: "eastus",
+  host: "placeholder.invalid",
+  tls: { type: "none" },
+};
+
+function startsWith(path: KeyPath, prefix: KeyPath): boolean {
+  return prefix.every((part, index) => String(part) === String(path[index]));
+}
+
+/** Deletes the key, or the list or section around it when that is what has to go. Returns what was deleted. */
+function prune(input: Tree, path: KeyPath): KeyPath {
+  const parent = valueAt(input, path.slice(0, -1));
+  const key = path.at(-1);
+  if (path.length > 1 && (!isTree(parent) || valueAt(input, path) === undefined))
+    return prune(input, path.slice(0, -1));
+  if (isTree(parent) && key !== undefined) Reflect.deleteProperty(parent, key);
+  return path;
+}
+
+/** The sound part of a configuration, and the keys that had to be left out of it. */
+function salvage(input: Tree, problems: readonly Problem[]): { data?: ParsedConfig; unsound: KeyPath[] } {
+  const rest = structuredClone(input);
+  const unsound: KeyPath[] = [];
+  let result: { data?: ParsedConfig; problems: readonly Problem[] } = { problems };
+  for (let depth = 0; !result.data && depth < 8; depth++) {
+    const paths = new Map(result.problems.map(({ path }) => [JSON.stringify(path), path]));
+    for (const path of paths.values()) {
+      if (!unsound.some((gone) => startsWith(path, gone))) unsound.push(prune(rest, path));
+    }
+    result = parseWithProblems(platformSchema, { ...PLACEHOLDERS, ...rest });
+  }
+  return { data: result.data, unsound };
+}
+
+function ruleProblems(settings: Settings, input: Tree, unsound: readonly KeyPath[]): Problem[] {
+  const isUnsound = (key: string): boolean =>
+    unsound.some((path) => startsWith(path, key.split(".")) || startsWith(key.split("."), path));
+  const given = (key: string): unknown => valueAt(input, key.split("."));
+  return RULES.filter((rule) => !rule.reads.some(isUnsound)).flatMap((rule) => rule.check(settings, given));
+}
+
+/** Adds each offending value, and lets the report of a secret stand alone so that nothing else prints it. */
+function withValues(problems: readonly Problem[], secrets: readonly Problem[], input: unknown): Problem[] {
+  const others = problems.filter(({ path }) => !secrets.some((secret) => startsWith(path, secret.path)));
+  const shown = others.map((problem) => {
+    const value = valueAt(input, problem.path);
+    const printable =
+      !isTree(value) && [...leaves(value)].every(([path, leaf]) => path.length < 2 && !looksSecret(String(leaf)));
+    return printable && !/^(Unknown|This key belongs)/.test(problem.message) ? { ...problem, value } : problem;
+  });
+  return [...secrets, ...shown];
+}
+
+/** Validates a whole configuration, and throws a `ConfigError` with every problem in it. */
+export function resolveConfig(input: unknown): ResolvedConfig {
+  const tidier = new Tidier(platformSchema);
+  const tidied = tidier.tidy(input);
+  if (!isTree(tidied)) {
+    throw new ConfigError([
+      { path: [], message: "Expected keys with values, starting with name, such as name: acme-ml." },
+    ]);
+  }
+  const parsed = parseWithProblems(platformSchema, tidied);
+  const { data, unsound } = parsed.data ? { data: parsed.data, unsound: [] } : salvage(tidied, parsed.problems);
+  const settings = data && applyDefaults(data);
+  const found = [...tidier.problems, ...parsed.problems, ...(settings ? ruleProblems(settings, tidied, unsound) : [])];
+  const problems = withValues(found, findPastedSecrets(input), input);
+  if (!settings || problems.length > 0) throw new ConfigError(problems);
+  return { ...settings, names: resolveNames(settings) };
+}
+
+/** Validates the props of a smaller construct in the same way, and with the same spellings, as the file. */
+export function parseProps<T extends z.ZodType>(schema: T, props: unknown): z.output<T> {
+  const tidier = new Tidier(schema);
+  const { data, problems: found } = parseWithProblems(schema, tidier.tidy(props));
+  const problems = withValues([...tidier.problems, ...found], findPastedSecrets(props), props);
+  if (problems.length > 0) throw new ConfigError(problems);
+  return data as z.output<T>;
+}
