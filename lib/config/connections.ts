@@ -1,0 +1,69 @@
+// What the Azure half hands the Kubernetes half. Strings are Terraform tokens or pattern-checked text.
+
+/** Something that Terraform must create first. It has the shape of cdktf's `ITerraformDependable`. */
+export interface Dependency {
+  readonly fqn: string;
+}
+
+/** How to reach a Kubernetes API server. Certificates and keys are in PEM form. */
+export interface ClusterConnection {
+  readonly host: string;
+  readonly caCertificate: string;
+  readonly credentials:
+    | { readonly type: "certificate"; readonly certificate: string; readonly key: string }
+    | { readonly type: "exec"; readonly command: string; readonly args: readonly string[] };
+  /** What must exist for pods to run, and so must outlive them. */
+  readonly dependsOn?: readonly Dependency[];
+}
+
+export interface DatabaseConnection {
+  readonly host: string;
+  readonly port: number;
+  readonly database: string;
+  readonly user: string;
+  readonly password: string;
+}
+
+export interface RedisConnection {
+  readonly host: string;
+  readonly port: number;
+  readonly password: string;
+}
+
+export interface StorageConnection {
+  readonly account: string;
+  readonly container: string;
+  /** Absent when access is keyless, or the key is the user's. */
+  readonly key?: string;
+  readonly queue?: string;
+}
+
+export interface DnsZoneConnection {
+  readonly subscriptionId: string;
+  readonly resourceGroup: string;
+  readonly name: string;
+  /** The identity that may write to it. */
+  readonly clientId: string;
+}
+
+/** Everything that `WandbApplication` needs to know of an `AzurePlatform`. */
+export interface PlatformConnection {
+  readonly cluster: ClusterConnection;
+  readonly tenantId: string;
+  readonly resourceGroup: string;
+  readonly oidcIssuerUrl: string;
+  /** The client id of the application's identity. */
+  readonly clientId: string;
+  readonly vaultUri: string;
+  readonly gatewayId: string;
+  readonly database: DatabaseConnection;
+  /** Absent when Redis is external. */
+  readonly redis?: RedisConnection;
+  /** Absent when the bucket is not in Azure. */
+  readonly storage?: StorageConnection;
+  readonly dnsZone?: DnsZoneConnection;
+  readonly collectorClientId?: string;
+  readonly approverClientId?: string;
+  /** What must exist before W&B starts, besides the sources of the values above. */
+  readonly dependsOn: readonly Dependency[];
+}

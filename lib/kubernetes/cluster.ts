@@ -1,0 +1,71 @@
+import { HelmProvider } from "@cdktf/provider-helm/lib/provider";
+import { NamespaceV1 } from "@cdktf/provider-kubernetes/lib/namespace-v1";
+import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import type { ClusterConnection } from "../config/connections";
+import { inStackOf } from "../terraform/lifecycle";
+import { aliasOf, allowCurrentVersions } from "../terraform/providers";
+
+export interface KubernetesClusterProps extends ClusterConnection {
+  /** A mirror that is put before the names of the images that this library chooses. */
+  readonly imageRegistry?: string;
+}
+
+const BUILT_IN_NAMESPACES = ["default", "kube-system", "kube-public", "kube-node-lease"];
+
+/** A cluster to install into: its Helm and Kubernetes providers, and what is installed there once for all users. */
+export class KubernetesCluster extends Construct {
+  readonly helmProvider: HelmProvider;
+  readonly kubernetesProvider: KubernetesProvider;
+  /** @internal */
+  readonly ready: readonly ITerraformDependable[];
+  /** @internal */
+  readonly imageRegistry?: string;
+
+  constructor(scope: Construct, id: string, props: KubernetesClusterProps) {
+    super(scope, id);
+    const { host, caCertificate: clusterCaCertificate, credentials } = props;
+    const exec =
+      credentials.type === "exec"
+        ? {
+            apiVersion: "client.authentication.k8s.io/v1beta1",
+            command: credentials.command,
+            args: [...credentials.args],
+          }
+        : undefined;
+    const client =
+      credentials.type === "certificate"
+        ? { clientCertificate: credentials.certificate, clientKey: credentials.key }
+        : {};
+    const server = { host, clusterCaCertificate, ...client };
+    const alias = aliasOf(this);
+    this.helmProvider = new HelmProvider(this, "helm", { alias, kubernetes: { ...server, exec } });
+    this.kubernetesProvider = new KubernetesProvider(this, "api", { alias, ...server, exec: exec && [exec] });
+    allowCurrentVersions(this, "helm", "kubernetes");
+    this.ready = inStackOf(this, props.dependsOn ?? []);
+    this.imageRegistry = props.imageRegistry;
+  }
+
+  /**
+   * The construct with this id, created on first use. It lives under the cluster, so its address does not depend on
+   * who asked first.
+   * @internal
+   */
+  once<T extends Construct>(id: string, create: (scope: Construct, id: string) => T): T {
+    return (this.node.tryFindChild(id) as T | undefined) ?? create(this, id);
+  }
+
+  /** Creates a namespace, once however often it is asked for. The result orders whatever uses it after it. */
+  namespace(name: string): string {
+    if (BUILT_IN_NAMESPACES.includes(name)) return name;
+    const create = (scope: Construct, id: string): NamespaceV1 =>
+      new NamespaceV1(scope, id, { provider: this.kubernetesProvider, metadata: { name }, dependsOn: [...this.ready] });
+    return this.once(`namespace_${name}`, create).metadata.name;
+  }
+
+  /** @internal */
+  image(name: string): string {
+    return this.imageRegistry ? `${this.imageRegistry}/${name}` : name;
+  }
+}

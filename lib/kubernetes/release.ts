@@ -1,0 +1,65 @@
+import { Release, type ReleaseConfig } from "@cdktf/provider-helm/lib/release";
+import type { ITerraformDependable } from "cdktf";
+import type { Construct } from "constructs";
+import type { Tree } from "../config/tree";
+import { inStackOf } from "../terraform/lifecycle";
+import { localChart } from "../terraform/package-files";
+import { yamlOf } from "../terraform/text";
+import type { KubernetesCluster } from "./cluster";
+
+export interface RemoteChart {
+  readonly repository: string;
+  readonly name: string;
+  readonly version: string;
+}
+
+interface InstallProps {
+  readonly cluster: KubernetesCluster;
+  readonly name: string;
+  /** From `cluster.namespace`. */
+  readonly namespace: string;
+  readonly dependsOn?: readonly ITerraformDependable[];
+  readonly options?: Pick<ReleaseConfig, "timeout" | "wait" | "postrender" | "lifecycle">;
+}
+
+export interface ChartReleaseProps extends InstallProps {
+  /** A remote chart, or the name of a folder in `charts/`. */
+  readonly chart: RemoteChart | string;
+  /** Tokens and escaped text. Never a secret: plans and Helm's records show these. */
+  readonly values: Tree;
+}
+
+export function installChart(scope: Construct, id: string, props: ChartReleaseProps): Release {
+  const { cluster, chart, name, namespace } = props;
+  return new Release(scope, id, {
+    provider: cluster.helmProvider,
+    name,
+    namespace,
+    ...(typeof chart === "string"
+      ? { chart: localChart(scope, chart) }
+      : { chart: chart.name, repository: chart.repository, version: chart.version }),
+    // Never `set`, which splits on commas and drops backslashes.
+    values: [yamlOf(scope, `${id}_values`, props.values)],
+    // An interrupted or failed first install stays in the cluster but not in state. This lets the next run take it up.
+    upgradeInstall: true,
+    maxHistory: 10,
+    timeout: 600,
+    dependsOn: inStackOf(scope, [...cluster.ready, ...(props.dependsOn ?? [])]),
+    ...props.options,
+  });
+}
+
+export interface KubernetesObject extends Tree {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: Tree;
+}
+
+/** Applies objects whose CRDs may be installed in the same run. */
+export function installObjects(
+  scope: Construct,
+  id: string,
+  { objects, ...props }: InstallProps & { readonly objects: readonly KubernetesObject[] },
+): Release {
+  return installChart(scope, id, { ...props, chart: "objects", values: { objects } });
+}

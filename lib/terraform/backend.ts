@@ -1,0 +1,56 @@
+import { realpathSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { App, AzurermBackend, DataTerraformRemoteState, LocalBackend, TerraformBackend } from "cdktf";
+import type { TerraformRemoteState, TerraformStack } from "cdktf";
+import type { Construct } from "constructs";
+import type { ResolvedConfig } from "../config/validate";
+
+interface HcpWorkspace {
+  readonly hostname: string;
+  readonly organization: string;
+  readonly workspaces: { readonly name: string };
+}
+
+/** cdktf's own `CloudBackend` runs `terraform version` during synthesis, which must work without Terraform. */
+class HcpBackend extends TerraformBackend {
+  constructor(
+    scope: Construct,
+    private readonly workspace: HcpWorkspace,
+  ) {
+    super(scope, "backend", "cloud");
+  }
+
+  override toTerraform(): unknown {
+    return { terraform: { cloud: this.workspace } };
+  }
+
+  override toMetadata(): unknown {
+    return { backend: "cloud", cloud: this.workspace.hostname === "app.terraform.io" ? "tfc" : "tfe" };
+  }
+
+  getRemoteStateDataSource(scope: Construct, name: string): TerraformRemoteState {
+    return new DataTerraformRemoteState(scope, name, this.workspace);
+  }
+}
+
+/** Relative, so that output is the same in every checkout; outside the outdir, which synthesis clears. */
+function localStatePath(stack: TerraformStack, name: string): string {
+  const stackFolder = join(realpathSync(App.of(stack).outdir), "stacks", stack.node.id);
+  return relative(stackFolder, `terraform.${name}.tfstate`).replaceAll(sep, "/");
+}
+
+export function configureBackend(stack: TerraformStack, { state, name }: Pick<ResolvedConfig, "state" | "name">): void {
+  if (state.type === "local") {
+    new LocalBackend(stack, { path: localStatePath(stack, name) });
+  } else if (state.type === "azure") {
+    new AzurermBackend(stack, {
+      storageAccountName: state.storageAccount,
+      containerName: state.container,
+      key: state.key ?? `${name}.tfstate`,
+      useAzureadAuth: true,
+    });
+  } else {
+    const { hostname, organization, workspace = name } = state;
+    new HcpBackend(stack, { hostname, organization, workspaces: { name: workspace } });
+  }
+}

@@ -1,0 +1,21 @@
+import { DataResource, type TerraformResourceLifecycle } from "cdktf";
+import type { Construct } from "constructs";
+
+export interface KeptValueProps {
+  readonly values: Readonly<Record<string, unknown>>;
+  /** The values are taken afresh when one of these changes. */
+  readonly until?: Readonly<Record<string, unknown>>;
+  readonly conditions?: Pick<TerraformResourceLifecycle, "precondition" | "postcondition">;
+}
+
+/** Values that are computed once and then kept in state, whatever their sources say later. */
+export class KeptValue extends DataResource {
+  constructor(scope: Construct, id: string, { values, until, conditions }: KeptValueProps) {
+    super(scope, id, { input: values, triggersReplace: until, lifecycle: { ignoreChanges: ["input"], ...conditions } });
+  }
+
+  /** The address of a value, for use inside an expression. It reads `input`, which unlike `output` a plan knows. */
+  address(key: string): string {
+    return `terraform_data.${this.friendlyUniqueId}.input.${key}`;
+  }
+}

@@ -1,0 +1,47 @@
+import { TerraformElement, TerraformResource, TerraformStack, type ITerraformDependable } from "cdktf";
+import type { Construct } from "constructs";
+
+/**
+ * Stands where a protected resource would, and makes Terraform forget that resource instead of destroying it.
+ * `prevent_destroy` cannot do this, because it leaves the configuration together with its resource.
+ */
+export class Forgotten extends TerraformElement {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly resourceType: string,
+  ) {
+    super(scope, id);
+  }
+
+  override toTerraform(): unknown {
+    return { removed: [{ from: `${this.resourceType}.${this.friendlyUniqueId}`, lifecycle: { destroy: false } }] };
+  }
+}
+
+/** Forgets the resources that `scope` would hold, given as construct ids with their Terraform types. */
+export function forget(scope: Construct, resources: Readonly<Record<string, string>>): void {
+  for (const [id, type] of Object.entries(resources)) new Forgotten(scope, id, type);
+}
+
+/** A lifecycle that refuses deletion while protection is on, and says nothing otherwise. */
+export function protection(on: boolean): { preventDestroy?: true } {
+  return on ? { preventDestroy: true } : {};
+}
+
+export function resourcesIn(...scopes: Construct[]): TerraformResource[] {
+  return scopes.flatMap((scope) => scope.node.findAll()).filter(TerraformResource.isTerraformResource);
+}
+
+/** The dependencies that `depends_on` can name. cdktf orders whole stacks by itself. */
+export function inStackOf(scope: Construct, dependencies: readonly ITerraformDependable[]): ITerraformDependable[] {
+  const stack = TerraformStack.of(scope);
+  return [...new Set(dependencies)].filter(
+    (dependency) => !TerraformElement.isTerraformElement(dependency) || dependency.cdktfStack === stack,
+  );
+}
+
+/** Adds a `check` block, which warns on every plan and never stops one. */
+export function warnUnless(scope: Construct, name: string, condition: string, message: string): void {
+  TerraformStack.of(scope).addOverride(`check.${name}.assert`, [{ condition, error_message: message }]);
+}

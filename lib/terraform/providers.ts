@@ -1,0 +1,95 @@
+import { AzurermProvider, type AzurermProviderFeatures } from "@cdktf/provider-azurerm/lib/provider";
+import { RandomProvider } from "@cdktf/provider-random/lib/provider";
+import { TimeProvider } from "@cdktf/provider-time/lib/provider";
+import { TerraformProvider, TerraformStack } from "cdktf";
+import type { Construct } from "constructs";
+import { AzapiProvider } from "./azapi";
+
+/** The bindings pin exact, older versions. */
+const VERSIONS = {
+  azurerm: ">= 4.74.0, < 5.0.0",
+  helm: "~> 3.1",
+  kubernetes: "~> 2.38",
+  random: "~> 3.7",
+  time: "~> 0.13",
+} as const;
+
+const FEATURES: AzurermProviderFeatures = {
+  // Purge protection forbids purging, so a rebuild under the same name recovers the vault and its keys.
+  keyVault: [
+    {
+      purgeSoftDeleteOnDestroy: false,
+      purgeSoftDeletedKeysOnDestroy: false,
+      recoverSoftDeletedKeyVaults: true,
+      recoverSoftDeletedKeys: true,
+    },
+  ],
+  // Keeps a destroy from taking data that Terraform has stopped managing.
+  resourceGroup: [{ preventDeletionIfContainsResources: true }],
+  // Everything goes through Resource Manager, so a closed or keyless account can still be managed.
+  storage: [{ dataPlaneAvailable: false }],
+};
+
+export function allowCurrentVersions(scope: Construct, ...providers: (keyof typeof VERSIONS)[]): void {
+  const stack = TerraformStack.of(scope);
+  for (const name of providers) stack.addOverride(`terraform.required_providers.${name}.version`, VERSIONS[name]);
+}
+
+export interface ProvidersProps {
+  readonly subscriptionId: string;
+}
+
+/** Declares the providers that `AzurePlatform` and `TeamBucket` need. Call it once in a stack of your own. */
+export function setUpProviders(scope: Construct, { subscriptionId }: ProvidersProps): void {
+  const stack = TerraformStack.of(scope);
+  new AzurermProvider(stack, "azurerm", { subscriptionId, features: [FEATURES] });
+  allowCurrentVersions(stack, "azurerm");
+  requireProvider(stack, "random");
+  requireProvider(stack, "time");
+  // `removed` blocks with a lifecycle came in Terraform 1.7 and OpenTofu 1.10.
+  stack.addOverride("terraform.required_version", ">= 1.10");
+}
+
+function hasDefaultProvider(stack: TerraformStack, name: string): boolean {
+  return stack.node.children.some(
+    (child) => TerraformProvider.isTerraformProvider(child) && child.terraformResourceType === name && !child.alias,
+  );
+}
+
+/** Declares a provider that has no settings, unless the stack has it. */
+export function requireProvider(scope: Construct, name: "random" | "time"): void {
+  const stack = TerraformStack.of(scope);
+  if (hasDefaultProvider(stack, name)) return;
+  new (name === "random" ? RandomProvider : TimeProvider)(stack, name);
+  allowCurrentVersions(stack, name);
+}
+
+/** Declared on first use, so that a stack with pinned zones never downloads it. */
+export function requireAzapi(scope: Construct, subscriptionId: string): void {
+  const stack = TerraformStack.of(scope);
+  if (!hasDefaultProvider(stack, "azapi")) new AzapiProvider(stack, "azapi", subscriptionId);
+}
+
+/** A provider alias that is unique in the stack and stable across releases. */
+export function aliasOf(scope: Construct): string {
+  const { scopes } = scope.node;
+  const path = scopes.slice(scopes.indexOf(TerraformStack.of(scope)) + 1);
+  return path
+    .map(({ node }) => node.id.replace(/\W/g, "_"))
+    .join("_")
+    .replace(/^(?=\d)/, "_");
+}
+
+/**
+ * A provider for resources in another subscription. Declare it even while nothing uses it:
+ * Terraform cannot delete a resource once its provider has left the configuration.
+ */
+export function subscriptionProvider(scope: Construct, id: string, subscriptionId: string): AzurermProvider {
+  const provider = new AzurermProvider(scope, id, {
+    subscriptionId,
+    features: [{}],
+    resourceProviderRegistrations: "none",
+  });
+  provider.alias = aliasOf(provider);
+  return provider;
+}

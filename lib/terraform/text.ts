@@ -1,0 +1,30 @@
+import { Fn, TerraformLocal, Token } from "cdktf";
+import type { Construct } from "constructs";
+import { isTree } from "../config/tree";
+
+/** Escapes a user's text so that Terraform does not evaluate it. Apply it once, before the text meets a token. */
+export function literal(text: string): string {
+  if (/TfToken\[|\r(?!\n)/.test(text)) throw new Error(`Terraform cannot carry this text: ${JSON.stringify(text)}`);
+  return text.replace(/([$%])\{/g, "$1$1{");
+}
+
+/** `literal` for every key and string of a tree. */
+export function literalTree<T>(tree: T): T {
+  if (typeof tree === "string") return literal(tree) as T;
+  if (Array.isArray(tree)) return tree.map(literalTree) as T;
+  if (!isTree(tree)) return tree;
+  return Object.fromEntries(Object.entries(tree).map(([key, value]) => [literal(key), literalTree(value)])) as T;
+}
+
+/**
+ * YAML of a tree of tokens and escaped text, encoded by Terraform. The tree goes through a local, because cdktf
+ * does not escape quotes or backslashes in a function's arguments.
+ */
+export function yamlOf(scope: Construct, id: string, tree: unknown): string {
+  return Fn.yamlencode(new TerraformLocal(scope, id, tree).expression);
+}
+
+/** A Terraform expression that cdktf has no functions for. Interpolate only tokens and pattern-checked words. */
+export function expression(source: string): string {
+  return Token.asString(`\${${source}}`);
+}
