@@ -5,7 +5,12 @@ const shared = {
   roots: ["<rootDir>/__tests__", "<rootDir>/lib"],
 };
 
+// Deploy tests mostly wait out the providers' fixed sleeps, so their files all run at once, whatever the core count.
+// Jest takes this setting for a whole run, not for a project.
+const deploying = process.argv.includes("deploy") ? { maxWorkers: 16 } : {};
+
 module.exports = {
+  ...deploying,
   projects: [
     {
       ...shared,
@@ -13,6 +18,11 @@ module.exports = {
       testMatch: ["**/*.test.ts"],
       testPathIgnorePatterns: ["<rootDir>/__tests__/deploy/"],
     },
-    { ...shared, displayName: "deploy", testMatch: ["<rootDir>/__tests__/deploy/**/*.test.ts"] },
+    {
+      ...shared,
+      displayName: "deploy",
+      testMatch: ["<rootDir>/__tests__/deploy/**/*.test.ts"],
+      globalSetup: "<rootDir>/__tests__/support/global-setup.ts",
+    },
   ],
 };

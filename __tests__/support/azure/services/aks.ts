@@ -1,0 +1,205 @@
+import { Address4 } from "ip-address";
+import { stringify } from "yaml";
+import { Refusal } from "../http";
+import { TENANT_ID, guidFor, identityFor, parentOf, parsePath, same, subscriptionOf } from "../ids";
+import { type Resource, resourceType } from "../resource";
+import type { Store } from "../store";
+import { usableZones } from "./compute";
+import { requireKeyAccess } from "./key-vault";
+import { type Subnet, overlap, rangesOf } from "./network";
+
+const CLUSTER = "Microsoft.ContainerService/managedClusters";
+const POOL = `${CLUSTER}/agentPools`;
+const VERSIONS = ["1.33", "1.34", "1.35", "1.36", "1.37"];
+
+/** The application id of the Entra server that every AKS cluster shares. */
+export const AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630";
+
+interface Pool {
+  vmSize: string;
+  count?: number;
+  minCount?: number;
+  availabilityZones?: string[];
+  vnetSubnetID?: string;
+  scaleSetPriority?: string;
+  orchestratorVersion?: string;
+  currentOrchestratorVersion?: string;
+  osDiskSizeGB?: number;
+  osSKU?: string;
+  maxPods?: number;
+  upgradeSettings?: { maxSurge?: string; maxUnavailable?: string };
+}
+
+interface Cluster {
+  dnsPrefix?: string;
+  fqdnSubdomain?: string;
+  fqdn?: string;
+  privateFQDN?: string;
+  kubernetesVersion?: string;
+  currentKubernetesVersion?: string;
+  nodeResourceGroup?: string;
+  disableLocalAccounts?: boolean;
+  aadProfile?: { managed?: boolean; tenantID?: string };
+  apiServerAccessProfile?: { enablePrivateCluster?: boolean; authorizedIPRanges?: string[] };
+  oidcIssuerProfile?: { enabled?: boolean; issuerURL?: string };
+  securityProfile?: { azureKeyVaultKms?: { enabled?: boolean; keyId?: string } };
+  networkProfile?: { podCidr?: string; serviceCidr?: string; outboundType?: string };
+  identityProfile?: object;
+  addonProfiles?: Record<string, { enabled: boolean; config?: Record<string, string>; identity?: object }>;
+  agentPoolProfiles?: (Pool & { name: string })[];
+}
+
+function nodeGroupId({ id, properties }: Resource<Cluster>): string {
+  return `${subscriptionOf(id)}/resourceGroups/${properties.nodeResourceGroup}`;
+}
+
+function checkNodeSubnet({ networkProfile = {} }: Cluster, subnet: Resource<Subnet>): void {
+  const { podCidr, serviceCidr, outboundType } = networkProfile;
+  for (const range of [podCidr, serviceCidr]) {
+    if (range && rangesOf(subnet.properties).some((nodes) => overlap(nodes, new Address4(range)))) {
+      throw new Refusal("CidrOverlapsExistingSubnet", `${range} overlaps ${subnet.name}.`);
+    }
+  }
+  if (outboundType === "userAssignedNATGateway" && !subnet.properties.natGateway) {
+    throw new Refusal("SubnetNotAssociatedWithNATGateway", `${subnet.name} has no NAT gateway.`);
+  }
+  if (outboundType === "userDefinedRouting" && !subnet.properties.routeTable) {
+    throw new Refusal("ExistingRouteTableNotAssociatedWithSubnet", `${subnet.name} has no route table.`);
+  }
+}
+
+function checkCluster({ identity, properties }: Resource<Cluster>, store: Store): void {
+  if ((properties.nodeResourceGroup ?? "").length > 80) {
+    throw new Refusal("InvalidParameter", "The node resource group's name is longer than 80 characters.");
+  }
+  if (properties.disableLocalAccounts && !properties.aadProfile?.managed) {
+    throw new Refusal("BadRequest", "Local accounts can be disabled only with Entra integration.");
+  }
+  const access = properties.apiServerAccessProfile;
+  if (access?.enablePrivateCluster && access.authorizedIPRanges?.length) {
+    throw new Refusal("BadRequest", "A private cluster cannot have authorized IP ranges.");
+  }
+  const kms = properties.securityProfile?.azureKeyVaultKms;
+  if (kms?.enabled && kms.keyId) {
+    requireKeyAccess(store, kms.keyId, Object.keys(identity?.userAssignedIdentities ?? {})[0], "encrypt");
+  }
+}
+
+function fillDefaults(cluster: Resource<Cluster>): void {
+  const { id, name, location, properties } = cluster;
+  const managedIdentity = (purpose: string) => {
+    const resourceId = `${nodeGroupId(cluster)}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${purpose}`;
+    const { clientId, principalId } = identityFor(resourceId);
+    return { resourceId, clientId, objectId: principalId };
+  };
+  properties.kubernetesVersion ||= "1.35";
+  properties.currentKubernetesVersion = withPatch(properties.kubernetesVersion);
+  properties.nodeResourceGroup ||= `MC_${parsePath(parentOf(id)).name}_${name}_${location}`;
+  const prefix = properties.dnsPrefix ?? properties.fqdnSubdomain;
+  properties.fqdn = `${prefix}.hcp.${location}.azmk8s.io`;
+  if (properties.apiServerAccessProfile?.enablePrivateCluster) {
+    properties.privateFQDN = `${prefix}.privatelink.${location}.azmk8s.io`;
+  }
+  if (properties.aadProfile) properties.aadProfile.tenantID ||= TENANT_ID;
+  if (properties.oidcIssuerProfile?.enabled) {
+    properties.oidcIssuerProfile.issuerURL = `https://${location}.oic.prod-aks.azure.com/${TENANT_ID}/${guidFor(id)}/`;
+  }
+  properties.identityProfile = { kubeletidentity: managedIdentity("agentpool"), ...properties.identityProfile };
+  for (const [addonName, addon] of Object.entries(properties.addonProfiles ?? {})) {
+    if (addon.enabled) addon.identity = managedIdentity(addonName.toLowerCase());
+    const { config } = addon;
+    if (config?.applicationGatewayId) config.effectiveApplicationGatewayId = config.applicationGatewayId;
+  }
+}
+
+function withPatch(version: string): string {
+  return version.split(".").length === 2 ? `${version}.1` : version;
+}
+
+async function credentials({ name, properties }: Resource<Cluster>, store: Store, user: string): Promise<object> {
+  if (user === "clusterAdmin" && properties.disableLocalAccounts) {
+    throw new Refusal("BadRequest", "Local accounts are disabled.");
+  }
+  const access = await store.clusterAccess();
+  const base64 = (text: string) => Buffer.from(text).toString("base64");
+  const exec = {
+    apiVersion: "client.authentication.k8s.io/v1beta1",
+    command: "kubelogin",
+    args: ["get-token", "--server-id", AKS_SERVER_ID],
+  };
+  const certificate = {
+    "client-certificate-data": base64(access.clientCertificate),
+    "client-key-data": base64(access.clientKey),
+  };
+  const kubeconfig = {
+    apiVersion: "v1",
+    kind: "Config",
+    "current-context": name,
+    clusters: [{ name, cluster: { server: access.server, "certificate-authority-data": base64(access.authority) } }],
+    contexts: [{ name, context: { cluster: name, user } }],
+    // With Entra integration only the administrator's kubeconfig holds a certificate.
+    users: [{ name: user, user: user === "clusterUser" && properties.aadProfile ? { exec } : certificate }],
+  };
+  return { kubeconfigs: [{ name: user, value: base64(stringify(kubeconfig, { lineWidth: 0 })) }] };
+}
+
+function checkNewPool(pool: Pool, cluster: Resource<Cluster>, store: Store): void {
+  if (pool.vnetSubnetID) checkNodeSubnet(cluster.properties, store.require<Subnet>(pool.vnetSubnetID));
+  const sku = store.skus(cluster.location ?? "").find(({ name }) => same(name, pool.vmSize));
+  const refused = sku && pool.availabilityZones?.find((zone) => !usableZones(sku).includes(zone));
+  if (refused) throw new Refusal("AvailabilityZoneNotSupported", `${pool.vmSize} is not available in zone ${refused}.`);
+}
+
+export const aksTypes = [
+  resourceType<Cluster>({
+    type: CLUSTER,
+    namePattern: /^[a-z\d]([\w-]{0,61}[a-z\d])?$/i,
+    deleteStatus: 204,
+    write(cluster, store, previous) {
+      fillDefaults(cluster);
+      checkCluster(cluster, store);
+      // After creation, pools change only through their own resources.
+      if (previous) delete cluster.properties.agentPoolProfiles;
+    },
+    created(cluster, store) {
+      store.save(nodeGroupId(cluster), { location: cluster.location });
+      for (const { name, ...properties } of cluster.properties.agentPoolProfiles ?? []) {
+        store.save(`${cluster.id}/agentPools/${name}`, { properties });
+      }
+      delete cluster.properties.agentPoolProfiles;
+    },
+    read({ id, properties }, store) {
+      const pools = structuredClone(store.list<Pool>(POOL, id));
+      properties.agentPoolProfiles = pools.map((pool) => ({ ...pool.properties, name: pool.name }));
+    },
+    remove: (cluster, store) => store.remove(nodeGroupId(cluster)),
+    actions: {
+      listclusterusercredential: (cluster, store) => credentials(cluster, store, "clusterUser"),
+      listclusteradmincredential: (cluster, store) => credentials(cluster, store, "clusterAdmin"),
+      availableagentpoolversions({ properties }) {
+        const versions = [...VERSIONS, properties.currentKubernetesVersion];
+        return { properties: { agentPoolVersions: versions.map((kubernetesVersion) => ({ kubernetesVersion })) } };
+      },
+    },
+  }),
+  resourceType<Pool>({
+    type: POOL,
+    namePattern: /^[a-z][a-z\d]{0,11}$/,
+    deleteStatus: 204,
+    write({ id, properties: pool }, store, previous) {
+      const cluster = store.require<Cluster>(parentOf(id));
+      if (!previous) checkNewPool(pool, cluster, store);
+      pool.count ||= pool.minCount ?? 0;
+      pool.osDiskSizeGB ||= 128;
+      pool.osSKU ||= "Ubuntu";
+      pool.maxPods ||= 250;
+      pool.orchestratorVersion ||= cluster.properties.kubernetesVersion;
+      pool.currentOrchestratorVersion = withPatch(pool.orchestratorVersion ?? "");
+      const { maxSurge, maxUnavailable } = pool.upgradeSettings ?? {};
+      if (pool.scaleSetPriority === "Spot") {
+        if (maxSurge) throw new Refusal("InvalidParameter", "Spot pools cannot set a max surge.");
+      } else if (!maxSurge && !maxUnavailable) pool.upgradeSettings = { ...pool.upgradeSettings, maxSurge: "10%" };
+    },
+  }),
+  resourceType({ type: `${CLUSTER}/maintenanceConfigurations` }),
+];

@@ -1,0 +1,91 @@
+import { Address4 } from "ip-address";
+import { Refusal } from "../http";
+import { type Reference, type Resource, resourceType } from "../resource";
+import type { Store } from "../store";
+import { NETWORK_NAME, type Subnet, delegationOf, rangesOf, refuseZonesWhereThereAreNone } from "./network";
+
+const GATEWAY = "Microsoft.Network/applicationGateways";
+
+interface Part<P> {
+  name: string;
+  properties: P;
+}
+
+interface Gateway {
+  sku?: { tier: string };
+  firewallPolicy?: Reference;
+  webApplicationFirewallConfiguration?: object;
+  sslPolicy?: { policyName?: string };
+  gatewayIPConfigurations?: Part<{ subnet: Reference }>[];
+  frontendIPConfigurations?: Part<{ subnet?: Reference; publicIPAddress?: Reference; privateIPAddress?: string }>[];
+  privateEndpointConnections?: Resource[];
+}
+
+function checkAddresses(gateway: Gateway, store: Store): void {
+  for (const { properties } of gateway.gatewayIPConfigurations ?? []) {
+    const delegation = delegationOf(store.require<Subnet>(properties.subnet.id));
+    if (delegation && delegation !== GATEWAY) {
+      throw new Refusal("SubnetIsDelegated", `The gateway's subnet is delegated to ${delegation}.`);
+    }
+  }
+  for (const { properties } of gateway.frontendIPConfigurations ?? []) {
+    if (properties.publicIPAddress) store.require(properties.publicIPAddress.id);
+    if (!properties.subnet || !properties.privateIPAddress) continue;
+    const address = new Address4(properties.privateIPAddress).bigInt();
+    // Azure keeps the first four addresses of a subnet, and the last.
+    const usable = rangesOf(store.require<Subnet>(properties.subnet.id).properties).some(
+      (range) => address >= range.startAddress().bigInt() + 4n && address < range.endAddress().bigInt(),
+    );
+    if (!usable) {
+      throw new Refusal("PrivateIPAddressNotInSubnet", `${properties.privateIPAddress} is not usable in the subnet.`);
+    }
+  }
+}
+
+/** Gives every named part its id, however deeply it is nested. */
+function assignIds(ownerId: string, properties: object): void {
+  for (const [collection, parts] of Object.entries(properties)) {
+    if (!Array.isArray(parts)) continue;
+    for (const part of parts as Partial<Part<object> & Reference>[]) {
+      if (!part.name) continue;
+      part.id = `${ownerId}/${collection}/${part.name}`;
+      assignIds(part.id, part.properties ?? {});
+    }
+  }
+}
+
+export const gatewayTypes = [
+  resourceType<Gateway>({
+    type: GATEWAY,
+    namePattern: NETWORK_NAME,
+    write({ id, location, zones, properties }, store) {
+      refuseZonesWhereThereAreNone(location, Boolean(zones?.length));
+      checkAddresses(properties, store);
+      if (/^AppGwSslPolicy(20150501|20170401)$/.test(properties.sslPolicy?.policyName ?? "")) {
+        throw new Refusal("ApplicationGatewayDeprecatedTlsVersionUsedInSslPolicy", "TLS 1.0 and 1.1 are retired.");
+      }
+      const hasFirewall = Boolean(properties.firewallPolicy?.id ?? properties.webApplicationFirewallConfiguration);
+      if (hasFirewall !== (properties.sku?.tier === "WAF_v2")) {
+        throw new Refusal("ApplicationGatewayFirewallMismatch", "A firewall policy and the WAF_v2 tier go together.");
+      }
+      delete properties.privateEndpointConnections;
+      assignIds(id, properties);
+    },
+    read({ id, properties }, store) {
+      properties.privateEndpointConnections = store.list(`${GATEWAY}/privateEndpointConnections`, id);
+    },
+  }),
+  resourceType<{ privateEndpoint?: Reference }>({
+    type: `${GATEWAY}/privateEndpointConnections`,
+    updateOnly: true,
+    paged: true,
+    write({ properties }, _store, previous) {
+      if (previous) properties.privateEndpoint = previous.properties.privateEndpoint;
+    },
+  }),
+  resourceType({
+    type: "Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies",
+    namePattern: NETWORK_NAME,
+    inUseCode: "ApplicationGatewayFirewallPolicyCannotBeDeletedSinceInUse",
+  }),
+];

@@ -1,0 +1,62 @@
+import { REGIONS_WITHOUT_ZONES } from "../regions";
+
+/** One entry of `Microsoft.Compute/skus`. */
+export interface Sku {
+  resourceType: string;
+  name: string;
+  locations: string[];
+  locationInfo: { location: string; zones: string[] }[];
+  restrictions: {
+    type: string;
+    reasonCode: string;
+    values: string[];
+    restrictionInfo: { locations: string[]; zones?: string[] };
+  }[];
+}
+
+interface Availability {
+  readonly zones?: string[];
+  /** Each inner list becomes one Zone restriction. */
+  readonly restricted?: string[][];
+  /** Adds a Location restriction. */
+  readonly barred?: boolean;
+}
+
+export function vmSku(name: string, location: string, { zones, restricted = [], barred }: Availability = {}): Sku {
+  const restriction = (type: string, info: { zones?: string[] }) => ({
+    type,
+    reasonCode: "NotAvailableForSubscription",
+    values: [location],
+    restrictionInfo: { locations: [location], ...info },
+  });
+  return {
+    resourceType: "virtualMachines",
+    name,
+    locations: [location],
+    // Azure does not sort zones.
+    locationInfo: [{ location, zones: zones ?? (REGIONS_WITHOUT_ZONES.includes(location) ? [] : ["3", "1", "2"]) }],
+    restrictions: [
+      ...(barred ? [restriction("Location", {})] : []),
+      ...restricted.map((each) => restriction("Zone", { zones: each })),
+    ],
+  };
+}
+
+/** Everyday D and E sizes, unrestricted. */
+export function commonSkus(location: string): Sku[] {
+  const series = ["s_v3", "s_v4", "s_v5", "ds_v5", "as_v5", "ads_v5", "s_v6", "ds_v6"];
+  return ["D", "E"].flatMap((family) =>
+    [2, 4, 8, 16, 32, 48, 64].flatMap((cores) =>
+      series.map((suffix) => vmSku(`Standard_${family}${cores}${suffix}`, location)),
+    ),
+  );
+}
+
+export function usableZones({ locationInfo, restrictions }: Sku): string[] {
+  if (restrictions.some(({ type }) => type === "Location")) return [];
+  const restricted = restrictions.flatMap(({ restrictionInfo }) => restrictionInfo.zones ?? []);
+  return locationInfo
+    .flatMap(({ zones }) => zones)
+    .filter((zone) => !restricted.includes(zone))
+    .sort();
+}

@@ -1,0 +1,29 @@
+import type { ResourceType } from "../resource";
+import { aksTypes } from "./aks";
+import { gatewayTypes } from "./app-gateway";
+import { authorizationTypes } from "./authorization";
+import { dnsTypes } from "./dns";
+import { identityTypes } from "./identity";
+import { keyVaultTypes } from "./key-vault";
+import { monitorTypes } from "./monitor";
+import { mysqlTypes } from "./mysql";
+import { networkTypes } from "./network";
+import { privateEndpointTypes } from "./private-endpoint";
+import { redisTypes } from "./redis";
+import { storageTypes } from "./storage";
+
+export const RESOURCE_TYPES: ResourceType[] = [
+  { type: "subscriptions/resourceGroups", namePattern: /^[\p{L}\d_().-]{0,89}[\p{L}\d_()-]$/u },
+  ...aksTypes,
+  ...authorizationTypes,
+  ...dnsTypes,
+  ...gatewayTypes,
+  ...identityTypes,
+  ...keyVaultTypes,
+  ...monitorTypes,
+  ...mysqlTypes,
+  ...networkTypes,
+  ...privateEndpointTypes,
+  ...redisTypes,
+  ...storageTypes,
+];

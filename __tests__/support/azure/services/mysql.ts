@@ -1,0 +1,114 @@
+import { Refusal } from "../http";
+import { parentOf } from "../ids";
+import { type Resource, resourceType } from "../resource";
+import type { Store } from "../store";
+import { linksBetween } from "./dns";
+import { requireKeyAccess } from "./key-vault";
+import { type Subnet, delegationOf, refuseZonesWhereThereAreNone } from "./network";
+
+const SERVER = "Microsoft.DBforMySQL/flexibleServers";
+
+interface Server {
+  createMode?: string;
+  sourceServerResourceId?: string;
+  administratorLogin?: string;
+  administratorLoginPassword?: string;
+  version?: string;
+  availabilityZone?: string;
+  highAvailability?: { mode: string; standbyAvailabilityZone?: string };
+  storage?: { storageSizeGB?: number; iops?: number };
+  network?: { delegatedSubnetResourceId?: string; privateDnsZoneResourceId?: string; publicNetworkAccess?: string };
+  dataEncryption?: { type?: string; primaryKeyURI?: string; primaryUserAssignedIdentityId?: string };
+}
+
+function checkNetwork({ network }: Server, store: Store): void {
+  if (!network?.delegatedSubnetResourceId) return;
+  const subnet = store.require<Subnet>(network.delegatedSubnetResourceId);
+  if (delegationOf(subnet) !== SERVER) {
+    throw new Refusal("VirtualNetworkSubnetNotDelegated", `${subnet.name} is not delegated to ${SERVER}.`);
+  }
+  const zone = store.require(network.privateDnsZoneResourceId ?? "a private DNS zone");
+  if (!zone.name.endsWith(".mysql.database.azure.com")) {
+    throw new Refusal("InvalidPrivateDnsZoneName", `${zone.name} must end in .mysql.database.azure.com.`);
+  }
+  if (linksBetween(store, zone.id, parentOf(subnet.id)).length === 0) {
+    throw new Refusal("VnetNotLinkedToPrivateDnsZone", `The network is not linked to ${zone.name}.`);
+  }
+}
+
+function checkAvailability({ location, sku, properties }: Resource<Server>, previous: Server | undefined): void {
+  const mode = properties.highAvailability?.mode ?? "Disabled";
+  refuseZonesWhereThereAreNone(location, mode === "ZoneRedundant");
+  if (mode !== "Disabled" && sku?.tier === "Burstable") {
+    throw new Refusal("HighAvailabilityNotSupported", "The Burstable tier has no high availability.");
+  }
+  if (previous && mode === "ZoneRedundant" && previous.highAvailability?.mode !== mode) {
+    throw new Refusal("HighAvailabilityNotSupported", "Zone redundancy can only be chosen at creation.");
+  }
+}
+
+/** A restored server keeps its source's administrator and password, whatever the request says. */
+function inherit(server: Resource<Server>, store: Store): void {
+  const source = store.require<Server>(server.properties.sourceServerResourceId ?? "a source server");
+  server.sku ??= source.sku;
+  server.properties.version ||= source.properties.version;
+  server.properties.storage = { ...source.properties.storage, ...server.properties.storage };
+  server.properties.administratorLogin = source.properties.administratorLogin;
+  server.properties.administratorLoginPassword = store.contents.passwords.get(source.id.toLowerCase());
+}
+
+function fillDefaults({ name, properties }: Resource<Server>): void {
+  const zone = (properties.availabilityZone ||= "1");
+  const availability = (properties.highAvailability ??= { mode: "Disabled" });
+  if (availability.mode === "SameZone") availability.standbyAvailabilityZone ||= zone;
+  if (availability.mode === "ZoneRedundant") availability.standbyAvailabilityZone ||= zone === "2" ? "1" : "2";
+  properties.storage = { storageSizeGB: 20, iops: 360, ...properties.storage };
+  const network = (properties.network ??= {});
+  network.publicNetworkAccess ||= network.delegatedSubnetResourceId ? "Disabled" : "Enabled";
+  Object.assign(properties, {
+    fullyQualifiedDomainName: `${name}.mysql.database.azure.com`,
+    replicationRole: "None",
+    state: "Ready",
+  });
+}
+
+export const mysqlTypes = [
+  resourceType<Server>({
+    type: SERVER,
+    namePattern: /^[a-z\d][a-z\d-]{1,61}[a-z\d]$/,
+    globallyUnique: true,
+    write(server, store, previous) {
+      const { properties } = server;
+      if (!previous && properties.createMode === "PointInTimeRestore") inherit(server, store);
+      if (!previous) checkNetwork(properties, store);
+      checkAvailability(server, previous?.properties);
+      fillDefaults(server);
+      if ((properties.storage?.storageSizeGB ?? 0) < (previous?.properties.storage?.storageSizeGB ?? 0)) {
+        throw new Refusal("InvalidStorageSize", "Storage cannot shrink.");
+      }
+      const encryption = properties.dataEncryption;
+      if (encryption?.type === "SystemManaged") delete properties.dataEncryption;
+      else if (encryption?.primaryKeyURI) {
+        requireKeyAccess(store, encryption.primaryKeyURI, encryption.primaryUserAssignedIdentityId, "wrap");
+      }
+      const password = properties.administratorLoginPassword;
+      if (password) store.contents.passwords.set(server.id.toLowerCase(), password);
+      delete properties.administratorLoginPassword;
+    },
+    created({ id, properties }, store) {
+      if (!properties.sourceServerResourceId) return;
+      for (const database of store.list(`${SERVER}/databases`, properties.sourceServerResourceId)) {
+        store.save(`${id}/databases/${database.name}`, database);
+      }
+    },
+  }),
+  resourceType({ type: `${SERVER}/databases`, namePattern: /^[\w$-]{1,64}$/ }),
+  resourceType<{ value?: string; defaultValue?: string }>({
+    type: `${SERVER}/configurations`,
+    implicit: true,
+    write({ properties }) {
+      properties.value ??= "";
+      properties.defaultValue = "";
+    },
+  }),
+];

@@ -1,0 +1,106 @@
+import { Refusal, type Reply, type Request } from "../http";
+import { accessKeyFor, same } from "../ids";
+import { type Reference, type Resource, resourceType } from "../resource";
+import type { Store } from "../store";
+import { requireKeyAccess } from "./key-vault";
+import { type Subnet, refuseZonesWhereThereAreNone } from "./network";
+
+const ACCOUNT = "Microsoft.Storage/storageAccounts";
+const CHILD_NAME = /^(?=.{3,63}$)[a-z\d]+(-[a-z\d]+)*$/;
+const SERVICES = ["blob", "queue", "table", "file", "dfs", "web"];
+
+interface Account {
+  allowSharedKeyAccess?: boolean;
+  networkAcls?: { virtualNetworkRules?: Reference[]; ipRules?: { value: string }[] };
+  encryption?: {
+    keySource?: string;
+    keyvaultproperties?: { keyvaulturi?: string; keyname?: string };
+    identity?: { userAssignedIdentity?: string };
+  };
+}
+
+function checkFirewall({ networkAcls }: Account, store: Store): void {
+  for (const { id } of networkAcls?.virtualNetworkRules ?? []) {
+    const endpoints = store.require<Subnet>(id).properties.serviceEndpoints ?? [];
+    if (!endpoints.some(({ service }) => service.startsWith("Microsoft.Storage"))) {
+      throw new Refusal("NetworkAclsValidationFailure", `${id} has no service endpoint for Microsoft.Storage.`);
+    }
+  }
+  const tooSmall = networkAcls?.ipRules?.find(({ value }) => /\/3[12]$/.test(value));
+  if (tooSmall) throw new Refusal("InvalidValuesForRequestParameters", `Write ${tooSmall.value} as single addresses.`);
+}
+
+function checkEncryption({ encryption }: Account, store: Store): void {
+  if (!same(encryption?.keySource, "Microsoft.Keyvault")) {
+    delete encryption?.keyvaultproperties;
+    return;
+  }
+  const key = encryption?.keyvaultproperties;
+  const keyUrl = new URL(`/keys/${key?.keyname}`, key?.keyvaulturi).href;
+  requireKeyAccess(store, keyUrl, encryption?.identity?.userAssignedIdentity, "wrap");
+}
+
+/** Only the service properties, which the provider reads for every account. Containers and queues go through ARM. */
+export function storageDataPlane({ method, url, headers }: Request, store: Store): Reply | undefined {
+  if (method !== "GET" || url.searchParams.get("restype") !== "service") return undefined;
+  const xml = (status: number, text: string) => ({
+    status,
+    headers: { "content-type": "application/xml" },
+    body: `<?xml version="1.0" encoding="utf-8"?>${text}`,
+  });
+  const account = store.list<Account>(ACCOUNT).find(({ name }) => url.hostname.startsWith(`${name}.`));
+  if (!account) return xml(404, "<Error><Code>ResourceNotFound</Code></Error>");
+  if (account.properties.allowSharedKeyAccess === false && String(headers.authorization).startsWith("SharedKey")) {
+    const message = "Key based authentication is not permitted on this storage account.";
+    return xml(403, `<Error><Code>KeyBasedAuthenticationNotPermitted</Code><Message>${message}</Message></Error>`);
+  }
+  return xml(200, "<StorageServiceProperties></StorageServiceProperties>");
+}
+
+function listKeys({ id }: Resource<Account>): object {
+  const keys = [accessKeyFor(id), accessKeyFor(id, "secondary")];
+  return { keys: keys.map((value, index) => ({ keyName: `key${index + 1}`, permissions: "Full", value })) };
+}
+
+export const storageTypes = [
+  resourceType<Account>({
+    type: ACCOUNT,
+    namePattern: /^[a-z\d]{3,24}$/,
+    globallyUnique: true,
+    write(account, store) {
+      const { name, location, properties } = account;
+      const sku = account.sku?.name ?? "Standard_LRS";
+      refuseZonesWhereThereAreNone(location, sku.endsWith("ZRS"));
+      checkFirewall(properties, store);
+      checkEncryption(properties, store);
+      account.sku = { name: sku, tier: sku.split("_")[0] };
+      const endpoints = SERVICES.map((service) => [service, `https://${name}.${service}.core.windows.net/`]);
+      Object.assign(properties, { primaryLocation: location, primaryEndpoints: Object.fromEntries(endpoints) });
+    },
+    actions: { listkeys: listKeys },
+  }),
+  resourceType({ type: `${ACCOUNT}/blobServices`, implicit: true }),
+  resourceType({ type: `${ACCOUNT}/fileServices`, implicit: true }),
+  resourceType({ type: `${ACCOUNT}/queueServices`, implicit: true }),
+  resourceType({ type: `${ACCOUNT}/managementPolicies`, namePattern: /^default$/ }),
+  resourceType<{ defaultEncryptionScope?: string; denyEncryptionScopeOverride?: boolean }>({
+    type: `${ACCOUNT}/blobServices/containers`,
+    namePattern: CHILD_NAME,
+    write({ properties }) {
+      properties.defaultEncryptionScope ??= "$account-encryption-key";
+      properties.denyEncryptionScopeOverride ??= false;
+    },
+  }),
+  resourceType({ type: `${ACCOUNT}/queueServices/queues`, namePattern: CHILD_NAME, deleteStatus: 204 }),
+  resourceType<{ source: string }>({
+    type: "Microsoft.EventGrid/systemTopics",
+    namePattern: /^[a-z\d-]{3,128}$/i,
+    write: ({ properties }, store) => store.require(properties.source),
+  }),
+  resourceType({
+    type: "Microsoft.EventGrid/systemTopics/eventSubscriptions",
+    namePattern: /^[a-z\d-]{3,64}$/i,
+    putStatus: 201,
+    actions: { getfullurl: () => ({}), getdeliveryattributes: () => ({ value: [] }) },
+  }),
+];

@@ -1,0 +1,88 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
+
+export interface Result {
+  readonly code: number;
+  readonly stdout: string;
+  /** Both streams as they arrived, without colour. */
+  readonly output: string;
+}
+
+export interface CommandOptions {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+const GRACE_MS = 30_000;
+
+/** A running program. The stand-ins answer from this process, so nothing may wait for one synchronously. */
+export class Command {
+  /** Settles when the program has ended, whatever its exit code. */
+  readonly done: Promise<Result>;
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly title: string;
+  private text = "";
+
+  constructor(file: string, args: string[], { cwd, env }: CommandOptions) {
+    this.title = [path.basename(file), ...args].join(" ");
+    this.child = spawn(file, args, { cwd, env });
+    let stdout = "";
+    this.child.stdout.setEncoding("utf8").on("data", (chunk: string) => (stdout += chunk));
+    this.child.stderr.setEncoding("utf8");
+    this.onOutput((chunk) => (this.text += chunk));
+    this.child.on("error", (error) => (this.text += error.message));
+    this.done = new Promise((resolve) =>
+      this.child.on("close", (code) => resolve({ code: code ?? 1, stdout, output: this.output })),
+    );
+  }
+
+  get output(): string {
+    return stripVTControlCharacters(this.text);
+  }
+
+  get running(): boolean {
+    return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  onOutput(listener: (chunk: string) => void): void {
+    this.child.stdout.on("data", listener);
+    this.child.stderr.on("data", listener);
+  }
+
+  /** Like `done`, but throws the output unless the exit code is 0. */
+  async succeeded(): Promise<Result> {
+    const result = await this.done;
+    if (result.code === 0) return result;
+    throw new Error(`${this.title} exited with ${result.code}:\n${result.output.slice(-6000)}`);
+  }
+
+  waitFor(pattern: RegExp): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const check = () => pattern.test(this.output) && resolve();
+      check();
+      this.onOutput(check);
+      void this.done.then(({ output }) => reject(new Error(`${this.title} never printed ${pattern}:\n${output}`)));
+    });
+  }
+
+  type(text: string): void {
+    this.child.stdin.write(text);
+  }
+
+  endInput(): void {
+    this.child.stdin.end();
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    this.child.kill(signal);
+  }
+
+  /** Asks first, so that Terraform can take its providers with it. */
+  async stop(): Promise<void> {
+    this.signal("SIGTERM");
+    const timer = setTimeout(() => this.signal("SIGKILL"), GRACE_MS);
+    await this.done;
+    clearTimeout(timer);
+  }
+}

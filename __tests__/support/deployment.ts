@@ -1,0 +1,187 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { App } from "cdktf";
+import { type TerraformJson, adaptStack, stateFileName } from "./adapt";
+import { issueCertificate } from "./certificates";
+import type { Command, Result } from "./command";
+import type { ChartSource } from "./kubernetes/chart-repositories";
+import { PROJECT_ROOT } from "./paths";
+import { type Plan, type PlanJson, readPlan } from "./plan";
+import type { Sandbox } from "./sandbox";
+
+/** A configuration, the path of a configuration file or folder, or code that adds stacks to an app. */
+export type Source = Record<string, unknown> | string | ((app: App) => void);
+
+export interface RunOptions {
+  readonly tool?: "terraform" | "tofu";
+  /** Needed only when there are several. */
+  readonly stack?: string;
+  /** Added to the environment; `undefined` takes a variable out. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Further arguments for plan, apply or destroy. */
+  readonly args?: readonly string[];
+}
+
+const OUTDIR = "cdktf.out";
+const PARALLELISM = 50;
+const BATCH = ["-input=false", "-no-color", `-parallelism=${PARALLELISM}`];
+
+/** A scratch CDKTF project with its own state, deployed to a sandbox. */
+export class Deployment {
+  /** Each stack as synthesized, before it is adapted to the stand-ins. */
+  stacks: Record<string, TerraformJson> = {};
+  /** The made-up value of each required variable. Change or add one to have later runs use it. */
+  readonly variables: Record<string, string> = {};
+  readonly dir: string;
+  private readonly initializedWith = new Map<string, string>();
+
+  constructor(private readonly sandbox: Sandbox) {
+    this.dir = fs.mkdtempSync(path.join(sandbox.dir, "project-"));
+    const project = { language: "typescript", app: "false", projectId: "sandbox", sendCrashReports: "false" };
+    fs.writeFileSync(path.join(this.dir, "cdktf.json"), JSON.stringify(project));
+  }
+
+  /** Synthesizes, keeping the state. */
+  async synth(source: Source): Promise<this> {
+    const outdir = path.join(this.dir, OUTDIR);
+    if (typeof source === "function") {
+      const app = new (await import("cdktf")).App({ outdir });
+      source(app);
+      app.synth();
+    } else {
+      const file = typeof source === "string" ? path.resolve(source) : path.join(this.dir, "platform.json");
+      if (typeof source !== "string") fs.writeFileSync(file, JSON.stringify(source, null, 2));
+      const app = ["scripts/run-ts.cjs", "main.ts"].map((part) => path.join(PROJECT_ROOT, part));
+      await this.sandbox
+        .run("node", app, { cwd: this.dir, env: { PLATFORM_CONFIG: file, CDKTF_OUTDIR: outdir } })
+        .succeeded();
+    }
+    const names = Object.keys(readJson<{ stacks: object }>(path.join(outdir, "manifest.json")).stacks);
+    this.stacks = Object.fromEntries(names.map((name) => [name, readJson<TerraformJson>(this.jsonFile(name))]));
+    for (const json of Object.values(this.stacks)) await this.provideFor(json);
+    return this;
+  }
+
+  /** A copy with the same state, for what-if plans. Azure and the cluster are shared, so apply from only one. */
+  async fork(source?: Source): Promise<Deployment> {
+    const copy = new Deployment(this.sandbox);
+    fs.cpSync(this.dir, copy.dir, { recursive: true, verbatimSymlinks: true });
+    copy.stacks = this.stacks;
+    Object.assign(copy.variables, this.variables);
+    for (const [stack, setup] of this.initializedWith) copy.initializedWith.set(stack, setup);
+    return source ? copy.synth(source) : copy;
+  }
+
+  /** Throws Terraform's output when the plan fails, as do `apply` and `destroy`. */
+  async plan(options: RunOptions = {}): Promise<Plan> {
+    const args = ["plan", ...BATCH, "-lock=false", "-out=tfplan", ...(options.args ?? [])];
+    const { output } = await this.terraform(args, options);
+    const { stdout } = await this.terraform(["show", "-json", "tfplan"], options);
+    return readPlan(output, JSON.parse(stdout) as PlanJson);
+  }
+
+  apply(options: RunOptions = {}): Promise<Result> {
+    return this.terraform(["apply", "-auto-approve", ...BATCH, ...(options.args ?? [])], options);
+  }
+
+  destroy(options: RunOptions = {}): Promise<Result> {
+    return this.terraform(["destroy", "-auto-approve", ...BATCH, ...(options.args ?? [])], options);
+  }
+
+  outputs(stack?: string): Record<string, unknown> {
+    return Object.fromEntries(Object.entries(this.state(stack).outputs).map(([name, { value }]) => [name, value]));
+  }
+
+  /** The addresses of the managed resources in state. */
+  addresses(stack?: string): string[] {
+    const managed = this.state(stack).resources.filter(({ mode }) => mode === "managed");
+    return managed.map(({ type, name }) => `${type}.${name}`);
+  }
+
+  /** Runs any Terraform command in the stack's folder, and throws its output if it fails. */
+  async terraform(args: string[], options: RunOptions = {}): Promise<Result> {
+    const stack = options.stack ?? this.onlyStack();
+    const tool = options.tool ?? "terraform";
+    const context = { cwd: this.stackDir(stack), env: this.environment(options) };
+    const json = await this.writeAdapted(stack);
+    const setup = JSON.stringify([tool, json.terraform]);
+    if (this.initializedWith.get(stack) !== setup) {
+      const lockFile = path.join(context.cwd, ".terraform.lock.hcl");
+      fs.rmSync(lockFile, { force: true });
+      await this.sandbox.run(tool, ["init", "-input=false", "-no-color", "-reconfigure"], context).succeeded();
+      // With no checksums to compare, later commands do not read 600 MB of providers each.
+      if (fs.existsSync(lockFile)) {
+        fs.writeFileSync(lockFile, fs.readFileSync(lockFile, "utf8").replace(/hashes = \[[^\]]*\]/g, ""));
+      }
+      this.initializedWith.set(stack, setup);
+    }
+    return this.sandbox.run(tool, args, context).succeeded();
+  }
+
+  /** Starts the real CLI, such as `cdktf(["deploy", "--auto-approve"])`, on the stacks as last synthesized. */
+  async cdktf(args: string[], options: RunOptions = {}): Promise<Command> {
+    for (const stack of Object.keys(this.stacks)) await this.writeAdapted(stack);
+    const cli = require.resolve("cdktf-cli/bundle/bin/cdktf");
+    // Locking providers would ask the registry, whatever the mirror holds.
+    const flags = ["--skip-synth", "--skip-provider-lock", `--terraform-parallelism=${PARALLELISM}`];
+    const env = { TERRAFORM_BINARY_NAME: options.tool ?? "terraform", ...this.environment(options) };
+    this.initializedWith.clear();
+    return this.sandbox.run("node", [cli, ...args, ...flags], { cwd: this.dir, env });
+  }
+
+  stackDir(stack = this.onlyStack()): string {
+    return path.join(this.dir, OUTDIR, "stacks", stack);
+  }
+
+  private onlyStack(): string {
+    const [name, ...others] = Object.keys(this.stacks);
+    if (!name || others.length > 0) throw new Error(`Name one of the stacks: ${Object.keys(this.stacks).join(", ")}.`);
+    return name;
+  }
+
+  private jsonFile(stack: string): string {
+    return path.join(this.stackDir(stack), "cdk.tf.json");
+  }
+
+  private state(stack = this.onlyStack()): State {
+    const file = path.join(this.dir, stateFileName(stack));
+    return fs.existsSync(file) && fs.statSync(file).size > 0 ? readJson(file) : { outputs: {}, resources: [] };
+  }
+
+  private environment({ env }: RunOptions): Record<string, string | undefined> {
+    const variables = Object.entries(this.variables).map(([name, value]) => [`TF_VAR_${name}`, value]);
+    return { ...Object.fromEntries(variables), ...env };
+  }
+
+  // Before every run, because the SKU data may have changed since the last.
+  private async writeAdapted(stack: string): Promise<TerraformJson> {
+    const original = this.stacks[stack];
+    if (!original) throw new Error(`There is no stack ${stack}.`);
+    const json = await adaptStack(original, stack, Object.keys(this.stacks), this.sandbox.azure);
+    fs.writeFileSync(this.jsonFile(stack), JSON.stringify(json, null, 2));
+    return json;
+  }
+
+  private async provideFor(json: TerraformJson): Promise<void> {
+    for (const release of Object.values(json.resource?.helm_release ?? {})) {
+      await this.sandbox.charts.publish(release as unknown as ChartSource);
+    }
+    const required = Object.entries(json.variable ?? {}).filter(([, variable]) => variable.default === undefined);
+    const missing = required.map(([name]) => name).filter((name) => !(name in this.variables));
+    if (missing.length === 0) return;
+    const { cert, key } = await issueCertificate(await this.sandbox.authority(), "wandb.example.com");
+    for (const name of missing) {
+      const isKey = /^tls_.*key|private_key/.test(name);
+      this.variables[name] = isKey ? key : /cert|_ca$/.test(name) ? cert : `made-up-${name}-Zq7`;
+    }
+  }
+}
+
+interface State {
+  outputs: Record<string, { value: unknown }>;
+  resources: { mode: string; type: string; name: string }[];
+}
+
+function readJson<T>(file: string): T {
+  return JSON.parse(fs.readFileSync(file, "utf8")) as T;
+}

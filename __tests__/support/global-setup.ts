@@ -1,0 +1,3 @@
+import { installToolchain } from "./toolchain";
+
+export default installToolchain;

@@ -1,0 +1,28 @@
+export type Action = "create" | "update" | "delete" | "replace" | "forget";
+
+export interface PlanJson {
+  resource_changes?: {
+    address: string;
+    mode: string;
+    change: { actions: string[]; before: unknown; after: unknown };
+  }[];
+  output_changes?: Record<string, { actions: string[]; after: unknown }>;
+}
+
+export interface Plan {
+  readonly text: string;
+  /** As `terraform show -json` prints it. */
+  readonly json: PlanJson;
+  /** What would happen to each address. Empty when no resource changes. */
+  readonly changes: Record<string, Action>;
+  /** The heading of each warning. */
+  readonly warnings: string[];
+}
+
+export function readPlan(text: string, json: PlanJson): Plan {
+  const changes = (json.resource_changes ?? [])
+    .filter(({ mode, change }) => mode === "managed" && change.actions[0] !== "no-op")
+    .map(({ address, change }) => [address, change.actions.length > 1 ? "replace" : change.actions[0]]);
+  const warnings = [...text.matchAll(/^Warning: (.*)$/gm)].map(([, heading = ""]) => heading);
+  return { text, json, changes: Object.fromEntries(changes) as Record<string, Action>, warnings };
+}

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { AzureStandin } from "./azure";
+import { type KeyPair, createAuthority } from "./certificates";
+import { Command, type CommandOptions } from "./command";
+import { Deployment, type Source } from "./deployment";
+import { buildEnvironment } from "./environment";
+import { ChartRepositories } from "./kubernetes/chart-repositories";
+import { Cluster } from "./kubernetes/cluster";
+import { type Proxy, startProxy } from "./proxy";
+
+export interface SandboxOptions {
+  /** Turns on MutatingAdmissionPolicy, as `v1beta1`. */
+  readonly admissionPolicies?: boolean;
+}
+
+/** An Azure stand-in, a Kubernetes API server and chart repositories, with the programs that talk to them. */
+export class Sandbox {
+  readonly dir = path.join(os.tmpdir(), `wandb-sandbox-${crypto.randomUUID()}`);
+  readonly azure = new AzureStandin(() => this.cluster.access());
+  readonly charts = new ChartRepositories(this.dir);
+  readonly cluster: Cluster;
+  /** What every program is given. Complete once the sandbox has started. */
+  env: Readonly<Record<string, string>> = {};
+  private readonly commands = new Set<Command>();
+  private keys: Promise<KeyPair> | undefined;
+  private proxy: Proxy | undefined;
+
+  constructor({ admissionPolicies = false }: SandboxOptions = {}) {
+    this.cluster = new Cluster(path.join(this.dir, "cluster"), () => this.authority(), admissionPolicies);
+  }
+
+  authority(): Promise<KeyPair> {
+    return (this.keys ??= createAuthority());
+  }
+
+  async start(): Promise<void> {
+    fs.mkdirSync(this.dir, { mode: 0o700 });
+    const authority = await this.authority();
+    this.proxy = await startProxy([this.azure, this.charts], authority, (host) =>
+      this.azure.gaps.push(`${host}: nothing stands in for this host`),
+    );
+    this.env = buildEnvironment(this.dir, this.proxy.url, authority.cert);
+  }
+
+  /** Synthesizes into a new scratch project. */
+  deployment(source: Source): Promise<Deployment> {
+    return new Deployment(this).synth(source);
+  }
+
+  /** Starts a program, by name if it is in the toolchain, with the sandbox's environment. */
+  run(file: string, args: string[], { cwd = this.dir, env }: Partial<CommandOptions> = {}): Command {
+    if (!this.proxy) throw new Error("The sandbox is not running.");
+    const command = new Command(file, args, { cwd, env: { ...this.env, ...env } });
+    this.commands.add(command);
+    void command.done.then(() => this.commands.delete(command));
+    return command;
+  }
+
+  /** Ends every program and removes every file. */
+  async stop(): Promise<void> {
+    const { proxy } = this;
+    this.proxy = undefined;
+    await Promise.all([...this.commands].map((command) => command.stop()));
+    await this.cluster.stop();
+    proxy?.close();
+    fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,70 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { PROJECT_ROOT } from "./paths";
+
+const PACKAGES = {
+  terraform: "1.15.5",
+  opentofu: "1.11.5",
+  "terraform-provider-azurerm": "4.74.0",
+  "terraform-provider-helm": "3.1.1",
+  "terraform-provider-kubernetes": "2.38.0",
+  "terraform-provider-random": "3.7.2",
+  "terraform-provider-time": "0.13.1",
+  "kubernetes-helm": "3.19.0",
+  "kubernetes-server": "1.34.3",
+  etcd: "3.4.16",
+};
+const INSTALLERS = ["micromamba", "mamba", "conda"];
+
+const PREFIX = path.resolve(process.env.TOOLCHAIN_DIR || path.join(PROJECT_ROOT, ".toolchain"));
+const PROVIDERS = path.join(PREFIX, "plugins", "registry.terraform.io");
+
+export const TOOLCHAIN_BIN = path.join(PREFIX, "bin");
+
+export function hasAzapi(): boolean {
+  return fs.existsSync(path.join(PROVIDERS, "azure", "azapi"));
+}
+
+function isComplete(): boolean {
+  const records = path.join(PREFIX, "conda-meta");
+  const installed = fs.existsSync(records) ? fs.readdirSync(records) : [];
+  return Object.entries(PACKAGES).every(([name, version]) =>
+    installed.some((record) => record.startsWith(`${name}-${version}-`)),
+  );
+}
+
+/** Installs the pinned programs from conda-forge, unless they are all there. */
+export function installToolchain(): void {
+  if (process.platform !== "linux") {
+    throw new Error("The stand-ins need Linux, where Terraform can be told to trust them. Use a container or WSL.");
+  }
+  if (isComplete()) return;
+  const installer = INSTALLERS.find((name) => spawnSync(name, ["--version"]).status === 0);
+  if (!installer) {
+    throw new Error(
+      "Terraform, its providers and a Kubernetes API server are installed from conda-forge, which needs micromamba, " +
+        "mamba or conda on PATH. Install one (https://mamba.readthedocs.io) and run this again.",
+    );
+  }
+  console.error(`Installing the toolchain into ${PREFIX} with ${installer}. This happens once.`);
+  const verb = fs.existsSync(path.join(PREFIX, "conda-meta")) ? "install" : "create";
+  const specs = Object.entries(PACKAGES).map(([name, version]) => `${name}=${version}`);
+  const args = [verb, "--yes", "--quiet", "--prefix", PREFIX, "--override-channels", "--channel", "conda-forge"];
+  const { status } = spawnSync(installer, [...args, ...specs], { stdio: ["ignore", 2, 2] });
+  if (status !== 0 || !isComplete()) throw new Error(`${installer} could not install the toolchain into ${PREFIX}.`);
+}
+
+/** Lays out a provider mirror for both Terraform and OpenTofu. It holds only links, and `init` links to it in turn. */
+export function linkProviderMirror(mirror: string): void {
+  const platforms = fs
+    .readdirSync(PROVIDERS, { recursive: true, encoding: "utf8" })
+    .filter((entry) => entry.split(path.sep).length === 4);
+  for (const registry of ["registry.terraform.io", "registry.opentofu.org"]) {
+    for (const platform of platforms) {
+      const link = path.join(mirror, registry, platform);
+      fs.mkdirSync(path.dirname(link), { recursive: true });
+      fs.symlinkSync(path.join(PROVIDERS, platform), link);
+    }
+  }
+}
