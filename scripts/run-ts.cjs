@@ -14,6 +14,13 @@ function run({ outputFiles }) {
 }
 
 esbuild
-  .build({ entryPoints: [entry], bundle: true, platform: "node", packages: "external", write: false })
+  .build({
+    entryPoints: [entry],
+    bundle: true,
+    platform: "node",
+    packages: "external",
+    write: false,
+    supported: { "dynamic-import": false },
+  })
   // esbuild has already printed its errors.
   .then(run, () => (process.exitCode = 1));

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import type { Terminal } from "./terminal";
+
+export const EXIT = { fine: 0, findings: 1, couldNotRun: 2 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+/** Stops a command with status 2. The message says what is wrong, then the remedy, and is printed as it is. */
+export class CommandError extends Error {
+  override readonly name = "CommandError";
+}
+
+/** One subcommand. `Options` holds its flags, and `json` when it reports. */
+export interface CommandDefinition<Options = object> {
+  readonly name: string;
+  readonly summary: string;
+  /** Whole command lines, shown by `--help`. */
+  readonly examples: readonly [string, ...string[]];
+  /** Adds `--json`, under which a failure is also printed as JSON. */
+  readonly reports?: boolean;
+  /** Declares arguments and flags. */
+  configure(command: Command): void;
+  /** Loads its logic with `await import()`, so that no command pays for another's dependencies. */
+  run(args: readonly (string | undefined)[], options: Options, terminal: Terminal): Promise<ExitStatus>;
+}

@@ -1,0 +1,59 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { ConfigError } from "../config/problems";
+import { CommandError, EXIT, type CommandDefinition, type ExitStatus } from "./command";
+import { COMMANDS } from "./commands";
+import { problemsAsJson } from "./problems-json";
+import { Terminal, type Streams } from "./terminal";
+
+const STATUS_HELP = "Exit status: 0 fine, 1 findings, 2 could not run.";
+
+function reportFailure(error: unknown, json: boolean, terminal: Terminal): ExitStatus {
+  const expected = error instanceof ConfigError || error instanceof CommandError;
+  // A system error, such as a full disk, explains itself. Anything else is our bug, and its trace helps a report.
+  const explained = expected || (error instanceof Error && "syscall" in error);
+  const message = error instanceof Error ? error.message : String(error);
+  terminal.note(explained ? message : `Unexpected error. Please report it.\n${(error as Error)?.stack ?? message}`);
+  if (json) terminal.printJson({ error: message, problems: error instanceof ConfigError ? problemsAsJson(error) : [] });
+  return EXIT.couldNotRun;
+}
+
+/** Runs one command line, without the program's own name, and gives its exit status. */
+export async function runProgram(
+  argv: readonly string[],
+  streams: Streams,
+  commands: readonly CommandDefinition[] = COMMANDS,
+): Promise<ExitStatus> {
+  const terminal = new Terminal(streams);
+  let status: ExitStatus = EXIT.fine;
+  const program = new Command("wandb-azure")
+    .description("Know what a Weights & Biases deployment on Azure will do before you deploy it.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
+    .showHelpAfterError("Add --help for usage and examples.")
+    .addHelpText("after", `\nExample:\n  wandb-azure check platform.yaml\n\n${STATUS_HELP}`);
+
+  for (const definition of commands) {
+    const command = program.command(definition.name).description(definition.summary);
+    definition.configure(command);
+    if (definition.reports) command.option("--json", "print the report as JSON");
+    command.addHelpText("after", ["\nExamples:", ...definition.examples].join("\n  ") + `\n\n${STATUS_HELP}`);
+    command.action(async () => {
+      const options = command.opts();
+      try {
+        status = await definition.run(command.processedArgs, options, terminal);
+      } catch (error) {
+        status = reportFailure(error, options.json === true, terminal);
+      }
+    });
+  }
+
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.couldNotRun;
+    return reportFailure(error, false, terminal);
+  }
+}
