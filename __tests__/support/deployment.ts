@@ -100,6 +100,10 @@ export class Deployment {
 
   /** Runs any Terraform command in the stack's folder, and throws its output if it fails. */
   async terraform(args: string[], options: RunOptions = {}): Promise<Result> {
+    return (await this.startTerraform(args, options)).succeeded();
+  }
+
+  async startTerraform(args: string[], options: RunOptions = {}): Promise<Command> {
     const stack = options.stack ?? this.onlyStack();
     const tool = options.tool ?? "terraform";
     const context = { cwd: this.stackDir(stack), env: this.environment(options) };
@@ -115,18 +119,23 @@ export class Deployment {
       }
       this.initializedWith.set(stack, setup);
     }
-    return this.sandbox.run(tool, args, context).succeeded();
+    return this.sandbox.run(tool, args, context);
   }
 
   /** Starts the real CLI, such as `cdktf(["deploy", "--auto-approve"])`, on the stacks as last synthesized. */
-  async cdktf(args: string[], options: RunOptions = {}): Promise<Command> {
+  async cdktf(args: string[], options: RunOptions & { readonly terminal?: boolean } = {}): Promise<Command> {
     for (const stack of Object.keys(this.stacks)) await this.writeAdapted(stack);
     const cli = require.resolve("cdktf-cli/bundle/bin/cdktf");
     // Locking providers would ask the registry, whatever the mirror holds.
     const flags = ["--skip-synth", "--skip-provider-lock", `--terraform-parallelism=${PARALLELISM}`];
     const env = { TERRAFORM_BINARY_NAME: options.tool ?? "terraform", ...this.environment(options) };
     this.initializedWith.clear();
-    return this.sandbox.run("node", [cli, ...args, ...flags], { cwd: this.dir, env });
+    const argv = [cli, ...args, ...flags];
+    if (!options.terminal) return this.sandbox.run("node", argv, { cwd: this.dir, env });
+    // The CLI's prompts need a terminal, which util-linux's `script` provides.
+    const quoted = argv.map((arg) => `'${arg.replaceAll("'", "'\\''")}'`).join(" ");
+    const line = `stty cols 200 rows 50; exec node ${quoted}`;
+    return this.sandbox.run("script", ["-qefc", line, "/dev/null"], { cwd: this.dir, env });
   }
 
   stackDir(stack = this.onlyStack()): string {
