@@ -37,6 +37,10 @@ export async function adaptStack(
   for (const sleep of Object.values(json.resource?.time_sleep ?? {})) {
     for (const duration of ["create_duration", "destroy_duration"]) if (sleep[duration]) sleep[duration] = "1s";
   }
+  for (const [id, release] of Object.entries(json.resource?.helm_release ?? {})) {
+    // No pod runs, so Helm would wait in vain.
+    if (JSON.stringify(json.locals?.[`${id}_values`] ?? {}).includes('"kind":"Deployment"')) release.wait = false;
+  }
   return hasAzapi() ? json : withoutAzapi(json, azure);
 }
 

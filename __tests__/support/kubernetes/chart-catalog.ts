@@ -22,7 +22,7 @@ export interface StandinChart {
 
 const certManager = { group: "cert-manager.io", version: "v1" };
 
-/** By chart name. Each is served from whichever repository, and at whichever version, a stack asks for. */
+/** By chart name, or `<host>/<name>` where names clash. Each is served at any address and version a stack asks for. */
 export const CHARTS: Readonly<Record<string, StandinChart>> = {
   operator: {
     crds: [{ group: "apps.wandb.com", version: "v1", kind: "WeightsAndBiases", plural: "weightsandbiases" }],

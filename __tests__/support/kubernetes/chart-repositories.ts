@@ -49,7 +49,7 @@ export class ChartRepositories implements Site {
   private async add({ hostname, pathname }: URL, version: string): Promise<void> {
     const split = pathname.lastIndexOf("/");
     const name = pathname.slice(split + 1);
-    const chart = CHARTS[name];
+    const chart = CHARTS[`${hostname}/${name}`] ?? CHARTS[name];
     if (!chart) throw new Error(`There is no stand-in for the chart '${name}'. Add one to the chart catalog.`);
     const archive = await packageChart(this.dir, name, version, chart);
     this.published.push({ host: hostname, base: pathname.slice(0, split), name, version, archive });

@@ -26,6 +26,20 @@ interface Answer {
   readonly body: unknown;
 }
 
+/** Some of those that every AKS cluster has. */
+const STORAGE_CLASSES = Object.entries({
+  default: "StandardSSD_LRS",
+  "managed-csi": "StandardSSD_LRS",
+  "managed-csi-premium": "Premium_LRS",
+}).map(([name, skuname]) => ({
+  metadata: { name, annotations: name === "default" ? { "storageclass.kubernetes.io/is-default-class": "true" } : {} },
+  provisioner: "disk.csi.azure.com",
+  parameters: { skuname },
+  reclaimPolicy: "Delete",
+  volumeBindingMode: "WaitForFirstConsumer",
+  allowVolumeExpansion: true,
+}));
+
 const START_ATTEMPTS = 3;
 const START_TIMEOUT_MS = 180_000;
 
@@ -116,6 +130,8 @@ export class Cluster {
         await sleep(500);
         if ((await send(plane.access, "GET", "/readyz").catch(() => undefined))?.status !== 200) continue;
         plane.startControllers();
+        for (const each of STORAGE_CLASSES)
+          await send(plane.access, "POST", "/apis/storage.k8s.io/v1/storageclasses", each);
         return plane.access;
       }
       log = plane.processes.map(({ output }) => output.slice(-2000)).join("\n");
