@@ -1,5 +1,6 @@
 import { Fn } from "cdktf";
 import { parseResourceId } from "../config/resource-id";
+import { literalTree } from "../terraform/text";
 
 /** The arguments that nearly every Azure resource takes. */
 export interface Placement {
@@ -18,4 +19,17 @@ export function partsOf(id: string): { readonly resourceGroup: string; readonly 
 /** A provider's settings must be known before any resource, so a token counts as the platform's own subscription. */
 export function subscriptionOf(id: string | undefined, own: string): string {
   return parseResourceId(id ?? "")?.subscriptionId ?? own;
+}
+
+const MAX_DNS_TAGS = 15;
+
+/** Azure DNS takes fewer tags than other services, and plainer names. */
+export function dnsTags({ tags }: Placement): Record<string, string> | undefined {
+  const accepted = Object.entries(tags ?? {}).filter(([name]) => /^[A-Za-z][\w.-]*$/.test(name));
+  return accepted.length > 0 ? Object.fromEntries(accepted.slice(0, MAX_DNS_TAGS)) : undefined;
+}
+
+/** Tags as Terraform takes them. */
+export function escapedTags(tags: Readonly<Record<string, string>>): Record<string, string> | undefined {
+  return Object.keys(tags).length > 0 ? literalTree(tags) : undefined;
 }

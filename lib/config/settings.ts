@@ -43,7 +43,7 @@ export interface Settings extends Omit<
   readonly managedStorage?: ManagedStorageSettings;
 }
 
-/** W&B's own module sets the first six. MySQL's hidden primary keys break W&B's migrations. */
+/** W&B's own module sets the first six. Azure turns hidden primary keys on, which clash with those that migrations add. */
 const MYSQL_PARAMETERS: Readonly<Record<string, string>> = {
   binlog_row_image: "minimal",
   long_query_time: "4",
@@ -92,13 +92,12 @@ export function applyDefaults(config: ParsedConfig): Settings {
   const network = networkSettings(config, linked);
   // Azure hands the gateway's instances the lowest free addresses, and keeps the very last one.
   const lastAddress = addressAt(network.subnets.gateway, addressCount(network.subnets.gateway) - 2);
-  const needsDefaultAddress = (linked || gateway.internal) && !network.existing;
   return {
     ...config,
     url: `${config.tls.type === "none" ? "http" : "https"}://${config.host}`,
     zoneRedundant,
     network,
-    gateway: { ...gateway, privateIp: gateway.privateIp ?? (needsDefaultAddress ? lastAddress : undefined) },
+    gateway: { ...gateway, privateIp: gateway.privateIp ?? (network.existing ? undefined : lastAddress) },
     privateLink: { ...privateLink, enabled: linked },
     cluster: clusterSettings(config),
     database: {

@@ -1,4 +1,5 @@
 import type { Release } from "@cdktf/provider-helm/lib/release";
+import { Lazy } from "cdktf";
 import { CERT_MANAGER } from "../config/components";
 import { CERT_MANAGER_CHART } from "../config/schema/app";
 import type { Tree } from "../config/tree";
@@ -28,15 +29,23 @@ function values(cluster: KubernetesCluster, clientId: string | undefined): Tree 
   };
 }
 
-/** Installs cert-manager once in a cluster. The first caller's settings hold. */
-export function requireCertManager(cluster: KubernetesCluster, props: CertManagerProps = CERT_MANAGER_CHART): Release {
+const chosen = new WeakMap<KubernetesCluster, CertManagerProps>();
+
+/**
+ * Installs cert-manager once in a cluster, for all that need it. Settings may come from any caller, in any order,
+ * so they are read at synthesis.
+ */
+export function requireCertManager(cluster: KubernetesCluster, props?: CertManagerProps): Release {
+  if (props) chosen.set(cluster, props);
+  const settings = (): CertManagerProps => chosen.get(cluster) ?? CERT_MANAGER_CHART;
+  const late = (key: "repository" | "version"): string => Lazy.stringValue({ produce: () => settings()[key] });
   return cluster.once("cert_manager", (scope, id) =>
     installChart(scope, id, {
       cluster,
       name: CERT_MANAGER,
       namespace: cluster.namespace(CERT_MANAGER),
-      chart: { repository: props.repository, name: "cert-manager", version: props.version },
-      values: values(cluster, props.clientId),
+      chart: { repository: late("repository"), name: "cert-manager", version: late("version") },
+      values: Lazy.anyValue({ produce: () => values(cluster, settings().clientId) }),
     }),
   );
 }

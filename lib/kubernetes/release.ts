@@ -1,5 +1,5 @@
 import { Release, type ReleaseConfig } from "@cdktf/provider-helm/lib/release";
-import type { ITerraformDependable } from "cdktf";
+import type { IResolvable, ITerraformDependable } from "cdktf";
 import type { Construct } from "constructs";
 import type { Tree } from "../config/tree";
 import { inStackOf } from "../terraform/lifecycle";
@@ -26,7 +26,7 @@ export interface ChartReleaseProps extends InstallProps {
   /** A remote chart, or the name of a folder in `charts/`. */
   readonly chart: RemoteChart | string;
   /** Tokens and escaped text. Never a secret: plans and Helm's records show these. */
-  readonly values: Tree;
+  readonly values: Tree | IResolvable;
 }
 
 export function installChart(scope: Construct, id: string, props: ChartReleaseProps): Release {

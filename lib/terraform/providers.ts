@@ -4,6 +4,7 @@ import { TimeProvider } from "@cdktf/provider-time/lib/provider";
 import { TerraformProvider, TerraformStack } from "cdktf";
 import type { Construct } from "constructs";
 import { AzapiProvider } from "./azapi";
+import { readableId } from "./readable-stack";
 
 /** The bindings pin exact, older versions. */
 const VERSIONS = {
@@ -72,12 +73,7 @@ export function requireAzapi(scope: Construct, subscriptionId: string): void {
 
 /** A provider alias that is unique in the stack and stable across releases. */
 export function aliasOf(scope: Construct): string {
-  const { scopes } = scope.node;
-  const path = scopes.slice(scopes.indexOf(TerraformStack.of(scope)) + 1);
-  return path
-    .map(({ node }) => node.id.replace(/\W/g, "_"))
-    .join("_")
-    .replace(/^(?=\d)/, "_");
+  return readableId(TerraformStack.of(scope), scope.node);
 }
 
 /**

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../platform.schema.json
+# The cheapest deployment that runs W&B: one node, no redundancy and no protection.
+name: dev
+subscriptionId: 00000000-0000-0000-0000-000000000000
+location: eastus2
+host: dev.example.com
+tls: { email: ops@example.com }
+deletionProtection: false
+zoneRedundant: false
+cluster:
+  tier: Free
+  zones: none
+  maxNodesPerZone: 2
+  diskSizeGb: 64
+gateway: { minCapacity: 0, maxCapacity: 2 }
+database:
+  sku: B_Standard_B2ms
+  backup: { retentionDays: 1 }
+redis: { sku: Balanced_B0, highAvailability: false }
+storage: { softDeleteDays: 1 }

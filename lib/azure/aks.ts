@@ -1,0 +1,178 @@
+import { KubernetesCluster, type KubernetesClusterConfig } from "@cdktf/provider-azurerm/lib/kubernetes-cluster";
+import { Fn, type ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { addressAt } from "../config/cidr";
+import type { ClusterConnection } from "../config/connections";
+import type { ResolvedConfig } from "../config/validate";
+import type { ModuleProps } from "./context";
+import type { Deployers } from "./deployers";
+import { grant, rolesPropagated, type Identity } from "./identity";
+import type { Monitoring } from "./monitoring";
+import type { Networking } from "./networking";
+import { addPools, defaultPool } from "./node-pools";
+import { escapedTags } from "./placement";
+import type { EncryptionKey } from "./vault";
+
+export interface AksProps extends ModuleProps {
+  readonly identity: Identity;
+  readonly deployers: Deployers;
+  readonly network: Networking;
+  readonly monitoring: Monitoring;
+  readonly zones: readonly string[];
+  readonly gatewayId: string;
+  readonly vaultId: string;
+  readonly etcdKey?: EncryptionKey;
+}
+
+/** The Entra application that every AKS API server accepts tokens for. */
+const AKS_SERVER_ID = "6dae42f8-4368-4678-94ff-3960e28e3630";
+const OUTBOUND_TYPES = {
+  loadBalancer: "loadBalancer",
+  natGateway: "userAssignedNATGateway",
+  firewall: "userDefinedRouting",
+};
+const DNS_SERVICE_OFFSET = 10;
+
+function upgrades({ cluster, maintenance }: ResolvedConfig): Partial<KubernetesClusterConfig> {
+  const window = maintenance && {
+    frequency: "Weekly",
+    interval: 1,
+    dayOfWeek: maintenance.day,
+    startTime: `${String(maintenance.startHour).padStart(2, "0")}:00`,
+    duration: maintenance.durationHours,
+    utcOffset: "+00:00",
+  };
+  return {
+    kubernetesVersion: cluster.kubernetesVersion,
+    automaticUpgradeChannel: cluster.kubernetesVersion ? "patch" : "stable",
+    nodeOsUpgradeChannel: cluster.nodeImageUpgrades,
+    maintenanceWindowAutoUpgrade: window,
+    maintenanceWindowNodeOs: window,
+  };
+}
+
+function apiServer({ config, network, deployers }: AksProps): Partial<KubernetesClusterConfig> {
+  const { access } = config.cluster;
+  const entra = access.adminGroups.length > 0 && {
+    localAccountDisabled: true,
+    azureActiveDirectoryRoleBasedAccessControl: {
+      tenantId: deployers.tenantId,
+      azureRbacEnabled: true,
+      adminGroupObjectIds: access.adminGroups,
+    },
+  };
+  if (access.private) {
+    return {
+      ...entra,
+      privateClusterEnabled: true,
+      privateDnsZoneId: config.network.privateDnsZoneIds.cluster ?? "System",
+      // KMS reaches a closed vault only from an API server that is inside the network.
+      apiServerAccessProfile: { virtualNetworkIntegrationEnabled: true, subnetId: network.subnetId("apiServer") },
+    };
+  }
+  // AKS admits its own load balancer's address, but no other egress.
+  const authorizedIpRanges = [...access.allowedIpRanges, ...network.egressRanges];
+  return { ...entra, apiServerAccessProfile: access.allowedIpRanges.length > 0 ? { authorizedIpRanges } : undefined };
+}
+
+export class Aks extends Construct {
+  readonly name: string;
+  readonly oidcIssuerUrl: string;
+  /** The identity that AKS creates for its ingress controller. */
+  readonly ingressController: { readonly principalId: string };
+  readonly connection: ClusterConnection;
+
+  constructor(scope: Construct, id: string, props: AksProps) {
+    super(scope, id);
+    const { config, etcdKey } = props;
+    const { cluster: settings, network, names } = config;
+    const tags = escapedTags({ ...config.tags, ...settings.tags });
+    const pools = { cluster: settings, zones: props.zones, subnetId: props.network.subnetId("nodes"), tags };
+    const cluster = new KubernetesCluster(this, "aks", {
+      name: names.cluster,
+      ...props.placement,
+      tags,
+      dnsPrefix: names.cluster,
+      nodeResourceGroup: names.nodeResourceGroup,
+      skuTier: settings.tier,
+      identity: { type: "UserAssigned", identityIds: [props.identity.id] },
+      defaultNodePool: defaultPool(pools),
+      networkProfile: {
+        networkPlugin: "azure",
+        networkPluginMode: "overlay",
+        networkDataPlane: "cilium",
+        networkPolicy: "cilium",
+        loadBalancerSku: "standard",
+        outboundType: OUTBOUND_TYPES[network.egress.type],
+        podCidr: network.podCidr,
+        serviceCidr: network.serviceCidr,
+        dnsServiceIp: addressAt(network.serviceCidr, DNS_SERVICE_OFFSET),
+      },
+      ingressApplicationGateway: { gatewayId: props.gatewayId },
+      roleBasedAccessControlEnabled: true,
+      oidcIssuerEnabled: true,
+      workloadIdentityEnabled: true,
+      azurePolicyEnabled: true,
+      keyManagementService: etcdKey && {
+        keyVaultKeyId: etcdKey.id,
+        keyVaultNetworkAccess: config.vault.access === "public" ? "Public" : "Private",
+      },
+      keyVaultSecretsProvider: settings.keyVaultSecretsProvider ? { secretRotationEnabled: true } : undefined,
+      ...apiServer(props),
+      ...upgrades(config),
+      dependsOn: [rolesPropagated(this, "roles_propagated", this.grantRoles(props))],
+      // The autoscaler owns the first; Defender for Cloud turns the second on by policy.
+      lifecycle: { ignoreChanges: ["default_node_pool[0].node_count", "microsoft_defender"] },
+    });
+    props.monitoring.watch(this, "cluster", cluster.id);
+    this.name = cluster.name;
+    this.oidcIssuerUrl = cluster.oidcIssuerUrl;
+    this.ingressController = {
+      principalId: cluster.ingressApplicationGateway.ingressApplicationGatewayIdentity.get(0).objectId,
+    };
+    this.connection = this.connect(cluster, addPools(this, cluster.id, pools), props);
+  }
+
+  /** The roles that the control plane needs before it can be created. */
+  private grantRoles({ config, network, identity: to, etcdKey, vaultId }: AksProps): ITerraformDependable[] {
+    const role = "Network Contributor";
+    const roles: ITerraformDependable[] = [grant(this, "subnet_role", { role, on: network.subnetId("nodes"), to })];
+    // A private cluster joins the API server's subnet, and links its DNS zone to the network.
+    if (config.cluster.access.private) roles.push(grant(this, "network_role", { role, on: network.id, to }));
+    const zoneId = config.network.privateDnsZoneIds.cluster;
+    if (zoneId) roles.push(grant(this, "zone_role", { role: "Private DNS Zone Contributor", on: zoneId, to }));
+    if (etcdKey) roles.push(etcdKey.role);
+    // It approves its own private endpoint on a closed vault.
+    if (etcdKey && config.vault.access !== "public") {
+      roles.push(grant(this, "vault_role", { role: "Key Vault Contributor", on: vaultId, to }));
+    }
+    return roles;
+  }
+
+  /** From the resource, not a data source, whose values would be unknown while the cluster has any change pending. */
+  private connect(
+    cluster: KubernetesCluster,
+    pools: ITerraformDependable[],
+    { config, deployers }: AksProps,
+  ): ClusterConnection {
+    const { adminGroups, login } = config.cluster.access;
+    const kubeConfig = cluster.kubeConfig.get(0);
+    const server = { host: kubeConfig.host, caCertificate: Fn.base64decode(kubeConfig.clusterCaCertificate) };
+    if (adminGroups.length === 0) {
+      const certificate = Fn.base64decode(kubeConfig.clientCertificate);
+      const credentials = { type: "certificate", certificate, key: Fn.base64decode(kubeConfig.clientKey) } as const;
+      return { ...server, credentials, dependsOn: [cluster, ...pools] };
+    }
+    const admins = deployers.grant(this, "deployers", "Azure Kubernetes Service RBAC Cluster Admin", cluster.id);
+    const tenant = login === "spn" ? ["--tenant-id", deployers.tenantId, "--use-azurerm-env-vars"] : [];
+    return {
+      ...server,
+      credentials: {
+        type: "exec",
+        command: "kubelogin",
+        args: ["get-token", "--login", login, "--server-id", AKS_SERVER_ID, ...tenant],
+      },
+      dependsOn: [rolesPropagated(this, "deployers_propagated", [admins]), ...pools],
+    };
+  }
+}

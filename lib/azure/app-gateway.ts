@@ -1,0 +1,149 @@
+import { ApplicationGateway, type ApplicationGatewayConfig } from "@cdktf/provider-azurerm/lib/application-gateway";
+import { PublicIp } from "@cdktf/provider-azurerm/lib/public-ip";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { enableHttp2 } from "../terraform/binding-gaps";
+import type { ModuleProps } from "./context";
+import { grant } from "./identity";
+import type { Monitoring } from "./monitoring";
+import type { Networking } from "./networking";
+import { wafPolicy } from "./waf-policy";
+
+export interface AppGatewayProps extends ModuleProps {
+  readonly network: Networking;
+  readonly monitoring: Monitoring;
+}
+
+/** The frontend that private endpoints name as their sub-resource. */
+export const PRIVATE_FRONTEND = "private";
+const PUBLIC_FRONTEND = "public";
+const PRIVATE_LINK = "private-link";
+
+/** Everything that the ingress controller writes. */
+const OWNED_BY_AGIC = [
+  "backend_address_pool",
+  "backend_http_settings",
+  "frontend_port",
+  "http_listener",
+  "probe",
+  "redirect_configuration",
+  "request_routing_rule",
+  "rewrite_rule_set",
+  "ssl_certificate",
+  "trusted_root_certificate",
+  "url_path_map",
+  'tags["ingress-for-aks-cluster-id"]',
+  'tags["last-updated-by-k8s-ingress"]',
+  'tags["managed-by-k8s-ingress"]',
+];
+
+type Routing = "frontendPort" | "backendAddressPool" | "backendHttpSettings" | "httpListener" | "requestRoutingRule";
+
+/** Azure refuses a gateway without routes, and offers a private link only on a frontend that has a listener. */
+function placeholderRoutes(frontends: readonly string[]): Pick<ApplicationGatewayConfig, Routing> {
+  const name = "placeholder";
+  return {
+    frontendPort: [{ name, port: 80 }],
+    backendAddressPool: [{ name }],
+    backendHttpSettings: [{ name, port: 80, protocol: "Http", cookieBasedAffinity: "Disabled", requestTimeout: 60 }],
+    httpListener: frontends.map((frontend) => ({
+      name: frontend,
+      frontendIpConfigurationName: frontend,
+      frontendPortName: name,
+      protocol: "Http",
+    })),
+    requestRoutingRule: frontends.map((frontend, index) => ({
+      name: frontend,
+      ruleType: "Basic",
+      priority: index + 1,
+      httpListenerName: frontend,
+      backendAddressPoolName: name,
+      backendHttpSettingsName: name,
+    })),
+  };
+}
+
+export class AppGateway extends Construct {
+  readonly id: string;
+  /** Where users reach W&B. */
+  readonly address: string;
+  /** The resources that the gateway refers to, by construct id. Azure checks that whoever updates it may join them. */
+  private readonly joined: Record<string, string>;
+
+  constructor(scope: Construct, id: string, props: AppGatewayProps) {
+    super(scope, id);
+    const { config, placement, network } = props;
+    const { internal, privateIp, waf, minCapacity, maxCapacity, tlsPolicy } = config.gateway;
+    const linked = config.privateLink.enabled;
+    const zones = config.zoneRedundant ? ["1", "2", "3"] : undefined;
+    // An internal gateway keeps this with no listener on it: without one, the subscription needs network isolation.
+    const publicIp = new PublicIp(this, "ip", {
+      name: config.names.publicIp,
+      ...placement,
+      sku: "Standard",
+      allocationMethod: "Static",
+      domainNameLabel: config.names.publicIpLabel,
+      zones,
+      lifecycle: { ignoreChanges: ["zones"] },
+    });
+    const subnetId = network.subnetId("gateway");
+    const linkSubnetId = linked ? network.subnetId("privateLink") : undefined;
+    const policy = waf === "off" ? undefined : wafPolicy(this, "waf", props);
+    const sku = policy ? "WAF_v2" : "Standard_v2";
+    const privateFrontend = {
+      name: PRIVATE_FRONTEND,
+      subnetId,
+      privateIpAddressAllocation: "Static",
+      privateIpAddress: privateIp,
+      privateLinkConfigurationName: linked ? PRIVATE_LINK : undefined,
+    };
+    const gateway = new ApplicationGateway(this, "gateway", {
+      name: config.names.gateway,
+      ...placement,
+      zones,
+      sku: { name: sku, tier: sku },
+      autoscaleConfiguration: { minCapacity, maxCapacity },
+      firewallPolicyId: policy?.id,
+      sslPolicy: { policyType: "Predefined", policyName: tlsPolicy },
+      gatewayIpConfiguration: [{ name: "gateway", subnetId }],
+      frontendIpConfiguration: [
+        { name: PUBLIC_FRONTEND, publicIpAddressId: publicIp.id },
+        ...(privateIp ? [privateFrontend] : []),
+      ],
+      privateLinkConfiguration: linkSubnetId
+        ? [
+            {
+              name: PRIVATE_LINK,
+              ipConfiguration: [
+                { name: "primary", primary: true, subnetId: linkSubnetId, privateIpAddressAllocation: "Dynamic" },
+              ],
+            },
+          ]
+        : undefined,
+      ...placeholderRoutes([...(internal ? [] : [PUBLIC_FRONTEND]), ...(internal || linked ? [PRIVATE_FRONTEND] : [])]),
+      // Azure assigns zones by itself where none are asked for, and a change of zones replaces the gateway.
+      lifecycle: { ignoreChanges: [...OWNED_BY_AGIC, "zones"] },
+    });
+    enableHttp2(gateway);
+    props.monitoring.watch(this, "gateway", gateway.id);
+    this.id = gateway.id;
+    this.address = internal && privateIp ? privateIp : publicIp.ipAddress;
+    this.joined = {
+      subnet: subnetId,
+      ip: publicIp.id,
+      ...(linkSubnetId && { link_subnet: linkSubnetId }),
+      ...(policy && { waf: policy.id }),
+    };
+  }
+
+  /** The roles that the ingress controller needs to rewrite the gateway. */
+  grantControl(to: { readonly principalId: string }, resourceGroupId: string): ITerraformDependable[] {
+    return [
+      grant(this, "agic", { role: "Contributor", on: this.id, to }),
+      grant(this, "agic_group", { role: "Reader", on: resourceGroupId, to }),
+      ...Object.entries(this.joined).map(([id, on]) =>
+        grant(this, `agic_${id}`, { role: "Network Contributor", on, to }),
+      ),
+    ];
+  }
+}

@@ -1,0 +1,58 @@
+import { DnsARecord } from "@cdktf/provider-azurerm/lib/dns-a-record";
+import { PrivateDnsARecord } from "@cdktf/provider-azurerm/lib/private-dns-a-record";
+import { Fn, type ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { CERT_MANAGER } from "../config/components";
+import type { DnsZoneConnection } from "../config/connections";
+import { isToken, parseResourceId } from "../config/resource-id";
+import { subscriptionProvider } from "../terraform/providers";
+import type { ModuleProps } from "./context";
+import { Identity, grant } from "./identity";
+import { dnsTags, partsOf, subscriptionOf } from "./placement";
+
+export interface DnsProps extends ModuleProps {
+  readonly address: string;
+  readonly oidcIssuerUrl: string;
+}
+
+function relativeName(host: string, zone: string): string {
+  if (isToken(zone)) return Fn.coalesce([Fn.trimsuffix(Fn.trimsuffix(host, zone), "."), "@"]) as string;
+  return host.slice(0, -zone.length - 1) || "@";
+}
+
+/** The host's record in the user's zone, and cert-manager's access to that zone. */
+export class Dns extends Construct {
+  readonly solverZone?: DnsZoneConnection;
+  readonly ready: ITerraformDependable[] = [];
+
+  constructor(scope: Construct, id: string, { config, placement, address, oidcIssuerUrl }: DnsProps) {
+    super(scope, id);
+    const { dns } = config;
+    const subscriptionId = subscriptionOf(dns?.zoneId, config.subscriptionId);
+    const provider = subscriptionProvider(this, "zone", subscriptionId);
+    if (!dns) return;
+    const { resourceGroup, name } = partsOf(dns.zoneId);
+    if (dns.record) {
+      const Record = parseResourceId(dns.zoneId)?.type.endsWith("privateDnsZones") ? PrivateDnsARecord : DnsARecord;
+      this.ready.push(
+        new Record(this, "record", {
+          provider,
+          name: relativeName(config.host, name),
+          zoneName: name,
+          resourceGroupName: resourceGroup,
+          ttl: dns.ttlSeconds,
+          records: [address],
+          tags: dnsTags(placement),
+        }),
+      );
+    }
+    if (config.tls.type === "dns01") {
+      const solver = new Identity(this, "solver", { name: config.names.certManagerIdentity, placement });
+      this.ready.push(
+        ...solver.federate(oidcIssuerUrl, CERT_MANAGER, [CERT_MANAGER]),
+        grant(this, "solver_role", { role: "DNS Zone Contributor", on: dns.zoneId, to: solver }),
+      );
+      this.solverZone = { subscriptionId, resourceGroup, name, clientId: solver.clientId };
+    }
+  }
+}

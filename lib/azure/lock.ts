@@ -1,0 +1,26 @@
+import { ManagementLock } from "@cdktf/provider-azurerm/lib/management-lock";
+import type { TerraformResource } from "cdktf";
+import type { Construct } from "constructs";
+import { resourcesIn } from "../terraform/lifecycle";
+
+/** Children that a lock lets Terraform remove, because that is not a DELETE. */
+const UNAFFECTED = ["azurerm_mysql_flexible_server_configuration"];
+
+/**
+ * Locks a resource against deletion outside Terraform. Call it last: it must go before everything else in `scope`.
+ *
+ * A lock also keeps its target's children from being deleted. Its notes therefore list them, and since changed notes
+ * replace the lock, it is lifted whenever one of them is turned off.
+ */
+export function lock(scope: Construct, targetId: string, name: string): ManagementLock {
+  const covered = resourcesIn(scope);
+  const isAffected = (resource: TerraformResource): boolean => !UNAFFECTED.includes(resource.terraformResourceType);
+  const listed = covered.filter(isAffected).map(({ node }) => node.id);
+  return new ManagementLock(scope, "lock", {
+    name,
+    scope: targetId,
+    lockLevel: "CanNotDelete",
+    notes: `Set deletionProtection to false to remove this lock. It covers: ${listed.join(", ")}.`,
+    dependsOn: covered,
+  });
+}

@@ -1,0 +1,99 @@
+import { NatGateway } from "@cdktf/provider-azurerm/lib/nat-gateway";
+import { NatGatewayPublicIpAssociation } from "@cdktf/provider-azurerm/lib/nat-gateway-public-ip-association";
+import { PublicIp } from "@cdktf/provider-azurerm/lib/public-ip";
+import { Subnet, type SubnetConfig } from "@cdktf/provider-azurerm/lib/subnet";
+import { SubnetNatGatewayAssociation } from "@cdktf/provider-azurerm/lib/subnet-nat-gateway-association";
+import { SubnetNetworkSecurityGroupAssociation } from "@cdktf/provider-azurerm/lib/subnet-network-security-group-association";
+import { VirtualNetwork } from "@cdktf/provider-azurerm/lib/virtual-network";
+import { Construct } from "constructs";
+import type { SubnetRole } from "../config/subnets";
+import type { ModuleProps } from "./context";
+import { gatewaySecurityGroup, internalSecurityGroup } from "./security-groups";
+
+function delegatedTo(name: string): Partial<SubnetConfig> {
+  const actions = ["Microsoft.Network/virtualNetworks/subnets/join/action"];
+  return { delegation: [{ name: "service", serviceDelegation: { name, actions } }] };
+}
+
+const SUBNET_SETTINGS: Readonly<Record<SubnetRole, Partial<SubnetConfig>>> = {
+  nodes: {},
+  gateway: delegatedTo("Microsoft.Network/applicationGateways"),
+  // Azure adds this service endpoint for the server's backups, and Terraform would take it away again.
+  database: { ...delegatedTo("Microsoft.DBforMySQL/flexibleServers"), serviceEndpoints: ["Microsoft.Storage"] },
+  endpoints: { privateEndpointNetworkPolicies: "Enabled" },
+  // `createBeforeDestroy` makes the gateway let go of the subnet before it is deleted.
+  privateLink: { privateLinkServiceNetworkPoliciesEnabled: false, lifecycle: { createBeforeDestroy: true } },
+  apiServer: delegatedTo("Microsoft.ContainerService/managedClusters"),
+};
+
+/** A new network, or the user's, which is left as it is. */
+export class Networking extends Construct {
+  readonly id: string;
+  /** The public ranges that the nodes' traffic comes from, when they are fixed. */
+  readonly egressRanges: string[];
+  private readonly subnetIds: Partial<Record<SubnetRole, string>>;
+
+  constructor(scope: Construct, id: string, props: ModuleProps) {
+    super(scope, id);
+    const { network, names } = props.config;
+    this.egressRanges = [...network.egress.publicIps];
+    this.subnetIds = { ...network.existing?.subnetIds };
+    if (network.existing) {
+      this.id = network.existing.virtualNetworkId;
+      return;
+    }
+    const addressSpace = [network.cidr];
+    const vnet = new VirtualNetwork(this, "vnet", { name: names.virtualNetwork, ...props.placement, addressSpace });
+    this.id = vnet.id;
+    this.addSubnets(vnet, props);
+    if (network.egress.type === "natGateway") this.addNatGateway(props);
+  }
+
+  /** Whatever uses this waits for the subnet's security group and NAT gateway too, and is deleted before them. */
+  subnetId(role: SubnetRole): string {
+    const id = this.subnetIds[role];
+    if (id === undefined) throw new Error(`The configuration has no ${role} subnet.`);
+    return id;
+  }
+
+  private addSubnets(vnet: VirtualNetwork, props: ModuleProps): void {
+    const { network, names } = props.config;
+    const gatewayGroup = gatewaySecurityGroup(this, "gateway_security", props);
+    const internalGroup = internalSecurityGroup(this, "internal_security", props);
+    for (const role of network.roles) {
+      const id = role.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+      const subnet = new Subnet(this, id, {
+        name: names[`${role}Subnet`],
+        resourceGroupName: props.placement.resourceGroupName,
+        virtualNetworkName: vnet.name,
+        addressPrefixes: [network.subnets[role]],
+        ...SUBNET_SETTINGS[role],
+      });
+      const group = role === "gateway" ? gatewayGroup : internalGroup;
+      this.subnetIds[role] = new SubnetNetworkSecurityGroupAssociation(this, `${id}_secured`, {
+        subnetId: subnet.id,
+        networkSecurityGroupId: group.id,
+        dependsOn: group.rules,
+      }).subnetId;
+    }
+  }
+
+  private addNatGateway({ config: { names }, placement }: ModuleProps): void {
+    const nat = new NatGateway(this, "nat", { name: names.natGateway, ...placement, skuName: "Standard" });
+    const address = new PublicIp(this, "nat_ip", {
+      name: names.natPublicIp,
+      ...placement,
+      sku: "Standard",
+      allocationMethod: "Static",
+    });
+    const addressed = new NatGatewayPublicIpAssociation(this, "nat_addressed", {
+      natGatewayId: nat.id,
+      publicIpAddressId: address.id,
+    });
+    this.subnetIds.nodes = new SubnetNatGatewayAssociation(this, "nodes_egress", {
+      subnetId: this.subnetId("nodes"),
+      natGatewayId: addressed.natGatewayId,
+    }).subnetId;
+    this.egressRanges.push(`${address.ipAddress}/32`);
+  }
+}

@@ -1,0 +1,156 @@
+import { ResourceGroup } from "@cdktf/provider-azurerm/lib/resource-group";
+import { Construct } from "constructs";
+import { APP_SERVICE_ACCOUNTS } from "../config/components";
+import type { PlatformConnection } from "../config/connections";
+import { NAME_TABLE } from "../config/name-table";
+import type { PlatformConfig } from "../config/schema";
+import { resolveConfig, type ResolvedConfig } from "../config/validate";
+import { forget } from "../terraform/lifecycle";
+import { Aks } from "./aks";
+import { AppGateway } from "./app-gateway";
+import { ClickhouseLink } from "./clickhouse";
+import type { ModuleProps } from "./context";
+import { Database } from "./database";
+import { Deployers } from "./deployers";
+import { Dns } from "./dns";
+import { Identity } from "./identity";
+import { Monitoring } from "./monitoring";
+import { Networking } from "./networking";
+import { escapedTags, partsOf, type Placement } from "./placement";
+import { PrivateAccess } from "./private-access";
+import { Redis } from "./redis";
+import { Storage } from "./storage";
+import { Vault } from "./vault";
+import { approverIdentity, collectorIdentity } from "./workload-identities";
+import { Zones } from "./zones";
+
+interface Identities {
+  readonly app: Identity;
+  readonly cluster: Identity;
+  readonly encryption?: Identity;
+}
+
+function createResourceGroup(scope: Construct, config: ResolvedConfig): { id: string; placement: Placement } {
+  const { resourceGroupId, location } = config;
+  const tags = escapedTags(config.tags);
+  const { id, name } = resourceGroupId
+    ? { id: resourceGroupId, name: partsOf(resourceGroupId).resourceGroup }
+    : new ResourceGroup(scope, "resource_group", { name: config.names.resourceGroup, location, tags });
+  return { id, placement: { resourceGroupName: name, location, tags } };
+}
+
+function createIdentities(scope: Construct, { config, placement }: ModuleProps): Identities {
+  const create = (id: "app" | "cluster" | "encryption"): Identity =>
+    new Identity(scope, id, { name: config.names[`${id}Identity`], placement });
+  const encrypts = NAME_TABLE.encryptionIdentity.isUsed(config);
+  // It stays with the keys that it may use.
+  if (!encrypts && config.deletionProtection) {
+    forget(new Construct(scope, "encryption"), { identity: "azurerm_user_assigned_identity" });
+  }
+  return { app: create("app"), cluster: create("cluster"), encryption: encrypts ? create("encryption") : undefined };
+}
+
+/** Everything in Azure that W&B runs on. Its stack needs `setUpProviders`. */
+export class AzurePlatform extends Construct {
+  /** For `WandbApplication`, in this stack or another. */
+  readonly connection: PlatformConnection;
+  /** The IP address that `host` must resolve to. */
+  readonly address: string;
+  readonly clusterName: string;
+  /** The zone of each built-in pool. */
+  readonly zones: readonly string[];
+  /** The public ranges that the nodes' traffic comes from, when they are fixed. */
+  readonly egressRanges: readonly string[];
+  /** The private endpoint to approve in ClickHouse Cloud. */
+  readonly clickhouseEndpointId?: string;
+  /** @internal */
+  readonly placement: Placement;
+
+  constructor(scope: Construct, id: string, props: PlatformConfig) {
+    const config = resolveConfig(props);
+    super(scope, id);
+    const { id: resourceGroupId, placement } = createResourceGroup(this, config);
+    const base = { config, placement };
+    const deployers = new Deployers(this, "deployers", config.deployers);
+    const identities = createIdentities(new Construct(this, "identity"), base);
+    const network = new Networking(this, "network", base);
+    const privateAccess = new PrivateAccess(this, "private_dns", { ...base, network });
+    const monitoring = new Monitoring(this, "monitoring", base);
+    const shared = {
+      ...base,
+      resourceGroupId,
+      deployers,
+      network,
+      privateAccess,
+      monitoring,
+      appIdentity: identities.app,
+    };
+
+    const vault = new Vault(this, "vault", shared);
+    const encrypter = (wanted: boolean | undefined): Identity | undefined =>
+      wanted ? identities.encryption : undefined;
+    const database = new Database(this, "database", {
+      ...shared,
+      key: vault.key("database", encrypter(config.database.customerKey)),
+    });
+    const storage = new Storage(this, "storage", {
+      ...shared,
+      key: vault.key("storage", encrypter(config.managedStorage?.customerKey)),
+    });
+    const redis =
+      config.redis.type === "external" ? undefined : new Redis(this, "redis", { ...shared, redis: config.redis });
+    const link = config.clickhouse?.privateLink;
+    const clickhouse = link && new ClickhouseLink(this, "clickhouse", { ...shared, ...link });
+    const gateway = new AppGateway(this, "gateway", shared);
+    const zones = new Zones(this, "zones", {
+      ...config.cluster,
+      subscriptionId: config.subscriptionId,
+      location: config.location,
+    });
+    const aks = new Aks(this, "cluster", {
+      ...shared,
+      identity: identities.cluster,
+      zones: zones.chosen,
+      gatewayId: gateway.id,
+      vaultId: vault.id,
+      etcdKey: vault.key("etcd", config.cluster.kms ? identities.cluster : undefined),
+    });
+
+    const { oidcIssuerUrl } = aks;
+    const inCluster = { ...shared, oidcIssuerUrl, gatewayId: gateway.id, address: gateway.address };
+    const dns = new Dns(this, "dns", inCluster);
+    const collector = config.monitoring.azureMetrics
+      ? collectorIdentity(monitoring, "collector", inCluster)
+      : undefined;
+    const approver = NAME_TABLE.approverIdentity.isUsed(config)
+      ? approverIdentity(this, "approver", inCluster)
+      : undefined;
+
+    this.connection = {
+      cluster: aks.connection,
+      tenantId: deployers.tenantId,
+      resourceGroup: placement.resourceGroupName,
+      oidcIssuerUrl,
+      clientId: identities.app.clientId,
+      vaultUri: vault.uri,
+      gatewayId: gateway.id,
+      database: database.connection,
+      redis: redis?.connection,
+      storage: storage.connection,
+      dnsZone: dns.solverZone,
+      collectorClientId: collector?.clientId,
+      approverClientId: approver?.clientId,
+      dependsOn: [
+        ...identities.app.federate(oidcIssuerUrl, config.app.namespace, APP_SERVICE_ACCOUNTS),
+        ...gateway.grantControl(aks.ingressController, resourceGroupId),
+        ...[vault, database, storage, redis, clickhouse, dns, collector, approver].flatMap((part) => part?.ready ?? []),
+      ],
+    };
+    this.address = gateway.address;
+    this.clusterName = aks.name;
+    this.zones = zones.chosen;
+    this.egressRanges = network.egressRanges;
+    this.clickhouseEndpointId = clickhouse?.endpointId;
+    this.placement = placement;
+  }
+}

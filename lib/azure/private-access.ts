@@ -1,0 +1,94 @@
+import { PrivateDnsZone } from "@cdktf/provider-azurerm/lib/private-dns-zone";
+import { PrivateDnsZoneVirtualNetworkLink } from "@cdktf/provider-azurerm/lib/private-dns-zone-virtual-network-link";
+import { PrivateEndpoint } from "@cdktf/provider-azurerm/lib/private-endpoint";
+import type { ITerraformDependable, TerraformProvider } from "cdktf";
+import { Construct } from "constructs";
+import { subscriptionProvider } from "../terraform/providers";
+import type { ModuleProps } from "./context";
+import type { Networking } from "./networking";
+import { dnsTags, partsOf, subscriptionOf } from "./placement";
+
+export interface PrivateZoneProps {
+  readonly zoneName: string;
+  /** The user's zone, in place of a new one. */
+  readonly existingZoneId?: string;
+}
+
+export interface PrivateZone {
+  readonly id: string;
+  readonly name: string;
+  /** The link to the network, unless the user keeps it. */
+  readonly links: ITerraformDependable[];
+}
+
+export interface EndpointProps extends PrivateZoneProps {
+  readonly name: string;
+  readonly targetId: string;
+  readonly subresource: string;
+}
+
+/** Everything that `endpoint` can create in its scope. */
+export const ENDPOINT_RESOURCES = {
+  zone: "azurerm_private_dns_zone",
+  zone_link: "azurerm_private_dns_zone_virtual_network_link",
+  existing_zone_link: "azurerm_private_dns_zone_virtual_network_link",
+  endpoint: "azurerm_private_endpoint",
+} as const;
+
+/** Gives services private addresses and names in the platform's network. */
+export class PrivateAccess extends Construct {
+  private readonly existingZonesProvider: TerraformProvider;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: ModuleProps & { readonly network: Networking },
+  ) {
+    super(scope, id);
+    const { network, subscriptionId } = props.config;
+    const { database, redis, storage, vault } = network.privateDnsZoneIds;
+    const linked = network.linkPrivateDnsZones ? (database ?? redis ?? storage ?? vault) : undefined;
+    this.existingZonesProvider = subscriptionProvider(this, "zones", subscriptionOf(linked, subscriptionId));
+  }
+
+  zone(scope: Construct, { zoneName, existingZoneId }: PrivateZoneProps): PrivateZone {
+    const { config, placement, network } = this.props;
+    const tags = dnsTags(placement);
+    const link = { name: `${config.name}-${config.names.suffix}`, virtualNetworkId: network.id, tags };
+    if (existingZoneId === undefined) {
+      const { resourceGroupName } = placement;
+      const { id, name } = new PrivateDnsZone(scope, "zone", { name: zoneName, resourceGroupName, tags });
+      const linked = { ...link, resourceGroupName, privateDnsZoneName: name };
+      return { id, name, links: [new PrivateDnsZoneVirtualNetworkLink(scope, "zone_link", linked)] };
+    }
+    const { resourceGroup, name } = partsOf(existingZoneId);
+    const linked = {
+      ...link,
+      resourceGroupName: resourceGroup,
+      privateDnsZoneName: name,
+      provider: this.existingZonesProvider,
+    };
+    const links = config.network.linkPrivateDnsZones
+      ? [new PrivateDnsZoneVirtualNetworkLink(scope, "existing_zone_link", linked)]
+      : [];
+    return { id: existingZoneId, name, links };
+  }
+
+  /** Returns what must exist before the service's name resolves to its private address. */
+  endpoint(scope: Construct, { name, targetId, subresource, ...zoneProps }: EndpointProps): ITerraformDependable[] {
+    const zone = this.zone(scope, zoneProps);
+    const endpoint = new PrivateEndpoint(scope, "endpoint", {
+      name,
+      ...this.props.placement,
+      subnetId: this.props.network.subnetId("endpoints"),
+      privateServiceConnection: {
+        name,
+        privateConnectionResourceId: targetId,
+        subresourceNames: [subresource],
+        isManualConnection: false,
+      },
+      privateDnsZoneGroup: { name: "default", privateDnsZoneIds: [zone.id] },
+    });
+    return [endpoint, ...zone.links];
+  }
+}

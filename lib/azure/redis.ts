@@ -1,0 +1,75 @@
+import { ManagedRedis } from "@cdktf/provider-azurerm/lib/managed-redis";
+import { RedisCache } from "@cdktf/provider-azurerm/lib/redis-cache";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import type { RedisConnection } from "../config/connections";
+import { PRIVATE_ZONES } from "../config/private-zones";
+import type { RedisSettings } from "../config/settings";
+import type { ModuleProps } from "./context";
+import type { Monitoring } from "./monitoring";
+import type { PrivateAccess } from "./private-access";
+
+export interface RedisProps extends ModuleProps {
+  readonly redis: Exclude<RedisSettings, { type: "external" }>;
+  readonly privateAccess: PrivateAccess;
+  readonly monitoring: Monitoring;
+}
+
+interface Instance extends RedisConnection {
+  readonly id: string;
+  readonly service: "managedRedis" | "classicRedis";
+  readonly subresource: string;
+}
+
+/** Redis with TLS only, behind a private endpoint. */
+export class Redis extends Construct {
+  readonly connection: RedisConnection;
+  readonly ready: ITerraformDependable[];
+
+  constructor(scope: Construct, id: string, props: RedisProps) {
+    super(scope, id);
+    const { config } = props;
+    const { id: targetId, service, subresource, ...connection } = this.instance(props);
+    this.connection = connection;
+    this.ready = props.privateAccess.endpoint(this, {
+      name: config.names.redisEndpoint,
+      targetId,
+      subresource,
+      zoneName: PRIVATE_ZONES[service],
+      existingZoneId: config.network.privateDnsZoneIds.redis,
+    });
+    props.monitoring.watch(this, service, targetId);
+  }
+
+  private instance({ config, placement, redis }: RedisProps): Instance {
+    const common = { name: config.names.redis, ...placement };
+    if (redis.type === "classic") {
+      const cache = new RedisCache(this, "classic", {
+        ...common,
+        skuName: redis.sku,
+        family: redis.sku === "Premium" ? "P" : "C",
+        capacity: redis.capacity,
+        nonSslPortEnabled: false,
+        minimumTlsVersion: "1.2",
+        publicNetworkAccessEnabled: false,
+      });
+      const { id, hostname: host, sslPort: port, primaryAccessKey: password } = cache;
+      return { id, host, port, password, service: "classicRedis", subresource: "redisCache" };
+    }
+    const { id, hostname, defaultDatabase } = new ManagedRedis(this, "managed", {
+      ...common,
+      location: redis.location,
+      skuName: redis.sku,
+      highAvailabilityEnabled: redis.highAvailability,
+      publicNetworkAccess: "Disabled",
+      // W&B needs a single node, and signs in with a key.
+      defaultDatabase: {
+        clusteringPolicy: "NoCluster",
+        clientProtocol: "Encrypted",
+        accessKeysAuthenticationEnabled: true,
+      },
+    });
+    const { port, primaryAccessKey: password } = defaultDatabase;
+    return { id, host: hostname, port, password, service: "managedRedis", subresource: "redisEnterprise" };
+  }
+}

@@ -1,0 +1,58 @@
+import { NetworkSecurityGroup } from "@cdktf/provider-azurerm/lib/network-security-group";
+import { NetworkSecurityRule, type NetworkSecurityRuleConfig } from "@cdktf/provider-azurerm/lib/network-security-rule";
+import { Construct } from "constructs";
+import type { ModuleProps } from "./context";
+import type { Placement } from "./placement";
+
+type InboundRule = Pick<NetworkSecurityRuleConfig, "protocol"> & Partial<NetworkSecurityRuleConfig>;
+
+/** A security group that admits these, besides Azure's defaults: the network itself and its load balancer. */
+export class SecurityGroup extends Construct {
+  readonly id: string;
+  readonly rules: NetworkSecurityRule[];
+
+  constructor(scope: Construct, id: string, name: string, placement: Placement, inbound: Record<string, InboundRule>) {
+    super(scope, id);
+    const group = new NetworkSecurityGroup(this, "group", { name, ...placement });
+    this.id = group.id;
+    this.rules = Object.entries(inbound).map(
+      ([ruleName, rule], index) =>
+        new NetworkSecurityRule(this, ruleName, {
+          name: ruleName,
+          resourceGroupName: placement.resourceGroupName,
+          networkSecurityGroupName: group.name,
+          priority: 100 + 10 * index,
+          direction: "Inbound",
+          access: "Allow",
+          sourcePortRange: "*",
+          ...rule,
+        }),
+    );
+  }
+}
+
+export function gatewaySecurityGroup(scope: Construct, id: string, { config, placement }: ModuleProps): SecurityGroup {
+  const { allowedIpRanges } = config.network;
+  const users =
+    allowedIpRanges.length > 0
+      ? { sourceAddressPrefixes: allowedIpRanges }
+      : { sourceAddressPrefix: config.gateway.internal ? "VirtualNetwork" : "Internet" };
+  const toGateway = { protocol: "Tcp", destinationAddressPrefix: "*" };
+  return new SecurityGroup(scope, id, config.names.gatewaySecurityGroup, placement, {
+    web: { ...toGateway, ...users, destinationPortRanges: ["80", "443"] },
+    manager: { ...toGateway, sourceAddressPrefix: "GatewayManager", destinationPortRange: "65200-65535" },
+  });
+}
+
+export function internalSecurityGroup(scope: Construct, id: string, { config, placement }: ModuleProps): SecurityGroup {
+  // Overlay traffic keeps its pod addresses, which are not part of the network's own range.
+  const ranges = [config.network.cidr, config.network.podCidr];
+  return new SecurityGroup(scope, id, config.names.internalSecurityGroup, placement, {
+    pods: {
+      protocol: "*",
+      sourceAddressPrefixes: ranges,
+      destinationAddressPrefixes: ranges,
+      destinationPortRange: "*",
+    },
+  });
+}

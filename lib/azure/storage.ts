@@ -1,0 +1,149 @@
+import { EventgridSystemTopic } from "@cdktf/provider-azurerm/lib/eventgrid-system-topic";
+import { EventgridSystemTopicEventSubscription } from "@cdktf/provider-azurerm/lib/eventgrid-system-topic-event-subscription";
+import { StorageAccount, type StorageAccountNetworkRules } from "@cdktf/provider-azurerm/lib/storage-account";
+import { StorageContainer } from "@cdktf/provider-azurerm/lib/storage-container";
+import { StorageQueue } from "@cdktf/provider-azurerm/lib/storage-queue";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { addressAt, addressCount, isPrivateRange, prefixLength } from "../config/cidr";
+import type { StorageConnection } from "../config/connections";
+import { PRIVATE_ZONES } from "../config/private-zones";
+import type { ManagedStorageSettings } from "../config/settings";
+import { forget, protection } from "../terraform/lifecycle";
+import type { ModuleProps } from "./context";
+import { grant, rolesPropagated, type Identity } from "./identity";
+import { lock } from "./lock";
+import type { Monitoring } from "./monitoring";
+import { partsOf } from "./placement";
+import { ENDPOINT_RESOURCES, type PrivateAccess } from "./private-access";
+import { bucketAccount, grantKeylessAccess } from "./storage-account";
+import type { EncryptionKey } from "./vault";
+
+export interface StorageProps extends ModuleProps {
+  readonly appIdentity: Identity;
+  readonly privateAccess: PrivateAccess;
+  readonly monitoring: Monitoring;
+  readonly key?: EncryptionKey;
+}
+
+/** When W&B moves to another bucket the account stays, with its lock, and so must all that the lock covers. */
+const ACCOUNT_RESOURCES = {
+  account: "azurerm_storage_account",
+  container: "azurerm_storage_container",
+  lock: "azurerm_management_lock",
+  blob_contributor: "azurerm_role_assignment",
+  reader: "azurerm_role_assignment",
+  queue: "azurerm_storage_queue",
+  queue_processor: "azurerm_role_assignment",
+  topic: "azurerm_eventgrid_system_topic",
+  subscription: "azurerm_eventgrid_system_topic_event_subscription",
+  diagnostics: "azurerm_monitor_diagnostic_setting",
+  ...ENDPOINT_RESOURCES,
+} as const;
+
+/** The storage firewall takes no private range, and the smallest ranges only as single addresses. */
+function firewallRules(ranges: readonly string[]): string[] {
+  const rules = ranges
+    .filter((range) => !isPrivateRange(range))
+    .flatMap((range) =>
+      prefixLength(range) > 30
+        ? Array.from({ length: addressCount(range) }, (_, index) => addressAt(range, index))
+        : [range],
+    );
+  return [...new Set(rules)];
+}
+
+function networkRules(
+  storage: ManagedStorageSettings,
+  users: readonly string[],
+): StorageAccountNetworkRules | undefined {
+  if (storage.access === "public") return undefined;
+  const ranges = storage.access === "allowList" ? [...users, ...storage.allowedIpRanges] : [];
+  return { defaultAction: "Deny", bypass: ["AzureServices"], ipRules: firewallRules(ranges) };
+}
+
+/** W&B's bucket, as far as it is in Azure. */
+export class Storage extends Construct {
+  readonly connection?: StorageConnection;
+  readonly ready: ITerraformDependable[] = [];
+
+  constructor(scope: Construct, id: string, props: StorageProps) {
+    super(scope, id);
+    const { storage, deletionProtection } = props.config;
+    if (storage.type === "managed") {
+      this.connection = this.addAccount(storage, props);
+      return;
+    }
+    if (deletionProtection) forget(this, ACCOUNT_RESOURCES);
+    if (storage.type === "azure") {
+      const account = /^\w+$/.test(storage.account) ? storage.account : partsOf(storage.account).name;
+      this.connection = { account, container: storage.container };
+      if (storage.keyless)
+        this.ready = grantKeylessAccess(new Construct(this, "existing"), storage.account, props.appIdentity);
+    }
+  }
+
+  private addAccount(storage: ManagedStorageSettings, props: StorageProps): StorageConnection {
+    const { config, placement, key } = props;
+    const name = config.names.storageAccount;
+    const lifecycle = protection(config.deletionProtection);
+    const account = new StorageAccount(this, "account", {
+      ...bucketAccount({ ...storage, name, placement, origin: config.url, zoneRedundant: config.zoneRedundant }),
+      publicNetworkAccessEnabled: storage.access !== "private",
+      networkRules: networkRules(storage, config.network.allowedIpRanges),
+      identity: key && { type: "UserAssigned", identityIds: [key.identityId] },
+      customerManagedKey: key && { keyVaultKeyId: key.id, userAssignedIdentityId: key.identityId },
+      dependsOn: key && [rolesPropagated(this, "key_propagated", [key.role])],
+      lifecycle,
+    });
+    const container = new StorageContainer(this, "container", {
+      name: storage.container,
+      storageAccountId: account.id,
+      containerAccessType: "private",
+      lifecycle,
+    });
+    if (storage.keyless) this.ready.push(...grantKeylessAccess(this, account.id, props.appIdentity));
+    const queue = storage.queue ? this.addQueue(account, container, storage.keyless, props) : undefined;
+    if (storage.access !== "public") {
+      const zone = { zoneName: PRIVATE_ZONES.storage, existingZoneId: config.network.privateDnsZoneIds.storage };
+      const endpoint = { name: config.names.storageEndpoint, targetId: account.id, subresource: "blob", ...zone };
+      this.ready.push(...props.privateAccess.endpoint(this, endpoint));
+    }
+    props.monitoring.sendLogs(this, "blobs", `${account.id}/blobServices/default`);
+    if (config.deletionProtection) lock(this, account.id, name);
+    const accessKey = storage.keyless ? undefined : account.primaryAccessKey;
+    return { account: account.name, container: container.name, key: accessKey, queue };
+  }
+
+  private addQueue(
+    account: StorageAccount,
+    container: StorageContainer,
+    keyless: boolean,
+    props: StorageProps,
+  ): string {
+    const { config, placement } = props;
+    const name = config.names.queue;
+    const queue = new StorageQueue(this, "queue", { name, storageAccountId: account.id });
+    const topic = new EventgridSystemTopic(this, "topic", {
+      name,
+      ...placement,
+      sourceResourceId: account.id,
+      topicType: "Microsoft.Storage.StorageAccounts",
+    });
+    this.ready.push(
+      new EventgridSystemTopicEventSubscription(this, "subscription", {
+        name,
+        systemTopic: topic.name,
+        resourceGroupName: placement.resourceGroupName,
+        includedEventTypes: ["Microsoft.Storage.BlobCreated"],
+        subjectFilter: { subjectBeginsWith: `/blobServices/default/containers/${container.name}/blobs/` },
+        storageQueueEndpoint: { storageAccountId: account.id, queueName: queue.name },
+      }),
+    );
+    if (keyless) {
+      const role = { role: "Storage Queue Data Message Processor", on: queue.id, to: props.appIdentity };
+      this.ready.push(grant(this, "queue_processor", role));
+    }
+    return queue.name;
+  }
+}

@@ -1,0 +1,12 @@
+export * from "./addons/exports";
+export { AzurePlatform } from "./azure/platform";
+export { TeamBucket } from "./azure/team-bucket";
+export type { PlatformConnection } from "./config/connections";
+export { ConfigError } from "./config/problems";
+export type { PlatformConfig } from "./config/schema";
+export type { TeamBucketProps } from "./config/team-bucket";
+export { WandbApplication, type WandbApplicationProps } from "./kubernetes/application";
+export { KubernetesCluster, type KubernetesClusterProps } from "./kubernetes/cluster";
+export { WandbStack } from "./stack";
+export { loadConfig, synthesize } from "./synthesize";
+export { setUpProviders } from "./terraform/providers";

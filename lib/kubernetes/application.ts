@@ -1,0 +1,104 @@
+import { TerraformLocal, type ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import type { PlatformConnection } from "../config/connections";
+import type { PlatformConfig } from "../config/schema";
+import { resolveConfig, type ResolvedConfig } from "../config/validate";
+import { yamlOf } from "../terraform/text";
+import { APPROVER_IMAGE, approverObjects } from "./approver";
+import { requireCertManager } from "./cert-manager";
+import { KubernetesCluster } from "./cluster";
+import { clusterIssuer } from "./issuer";
+import { installOperator } from "./operator";
+import { installObjects } from "./release";
+import type { SecretSources } from "./secret-source";
+import { Secrets, checkSecretSources } from "./secrets";
+import { wandbSpec } from "./values";
+
+export type WandbApplicationProps = PlatformConfig & {
+  /** The `connection` of the `AzurePlatform` that was given the same configuration. */
+  readonly platform: PlatformConnection;
+  readonly secrets: SecretSources;
+  /** Default: a new one for the platform's cluster. */
+  readonly kubernetes?: KubernetesCluster;
+  /** More that must exist before W&B. */
+  readonly dependsOn?: readonly ITerraformDependable[];
+};
+
+/** The operator may take ten minutes to uninstall W&B before it lets go of its resource. */
+const UNINSTALL_TIMEOUT_SECONDS = 900;
+
+/** W&B in the platform's cluster: Secrets, cert-manager, the operator and the `WeightsAndBiases` resource. */
+export class WandbApplication extends Construct {
+  /** For installing more into the same cluster. */
+  readonly kubernetes: KubernetesCluster;
+  /** The `spec` of the `WeightsAndBiases` resource, as a Terraform object. */
+  readonly spec: unknown;
+  /** With `app.install: false`, the ClusterIssuer that the ingress expects, as YAML. */
+  readonly issuerManifest?: string;
+
+  constructor(scope: Construct, id: string, props: WandbApplicationProps) {
+    const { platform, secrets: sources = {}, kubernetes, dependsOn = [], ...input } = props;
+    const config = resolveConfig(input);
+    checkSecretSources(config, sources);
+    super(scope, id);
+    const { app, tls } = config;
+    const cluster =
+      kubernetes ??
+      new KubernetesCluster(this, "kubernetes", { ...platform.cluster, imageRegistry: app.imageRegistry });
+    const secrets = new Secrets(this, "secret", { config, platform, cluster, sources });
+    const spec = new TerraformLocal(this, "spec", wandbSpec({ config, platform, secrets: secrets.references }))
+      .expression;
+    this.kubernetes = cluster;
+    this.spec = spec;
+    if (!app.install) {
+      this.issuerManifest = "email" in tls ? yamlOf(this, "issuer", clusterIssuer(tls, platform.dnsZone)) : undefined;
+      return;
+    }
+
+    const operator = app.operator.install ? [installOperator(this, "operator", cluster, app)] : [];
+    installObjects(this, "wandb", {
+      cluster,
+      // The operator names its own release "wandb", after the resource.
+      name: "wandb-instance",
+      namespace: cluster.namespace(app.namespace),
+      objects: [{ apiVersion: "apps.wandb.com/v1", kind: "WeightsAndBiases", metadata: { name: "wandb" }, spec }],
+      options: { timeout: UNINSTALL_TIMEOUT_SECONDS },
+      dependsOn: [
+        ...operator,
+        ...this.installIssuer(config, platform),
+        ...secrets.unreferenced,
+        ...platform.dependsOn,
+        ...dependsOn,
+      ],
+    });
+    this.installApprover(config, platform);
+  }
+
+  private installIssuer({ tls, app }: ResolvedConfig, { dnsZone }: PlatformConnection): ITerraformDependable[] {
+    if (!("email" in tls)) return [];
+    const cluster = this.kubernetes;
+    const certManager = requireCertManager(cluster, { ...tls.certManager, clientId: dnsZone?.clientId });
+    const issuer = {
+      name: "wandb-issuer",
+      namespace: cluster.namespace(app.namespace),
+      objects: [clusterIssuer(tls, dnsZone)],
+    };
+    return [installObjects(this, "issuer", { cluster, ...issuer, dependsOn: [certManager] })];
+  }
+
+  private installApprover(
+    { privateLink, app }: ResolvedConfig,
+    { approverClientId, gatewayId }: PlatformConnection,
+  ): void {
+    if (!approverClientId) return;
+    const cluster = this.kubernetes;
+    const { allowedSubscriptions, approverImage: image = cluster.image(APPROVER_IMAGE) } = privateLink;
+    const objects = approverObjects({ image, clientId: approverClientId, gatewayId, allowedSubscriptions });
+    installObjects(this, "approver", {
+      cluster,
+      name: "endpoint-approver",
+      namespace: cluster.namespace(app.namespace),
+      objects,
+    });
+  }
+}

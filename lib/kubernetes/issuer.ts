@@ -1,0 +1,34 @@
+import type { DnsZoneConnection } from "../config/connections";
+import type { KubernetesObject } from "./release";
+
+export const ISSUER_NAME = "cert-issuer";
+/** Valid as an annotation and as a solver's `class`, but not as an `ingressClassName`. */
+export const INGRESS_CLASS = "azure/application-gateway";
+
+/** A Let's Encrypt issuer that solves DNS-01 when it has a zone, and HTTP-01 otherwise. */
+export function clusterIssuer(
+  acme: { email: string; staging: boolean },
+  zone: DnsZoneConnection | undefined,
+): KubernetesObject {
+  const azureDNS = zone && {
+    subscriptionID: zone.subscriptionId,
+    resourceGroupName: zone.resourceGroup,
+    hostedZoneName: zone.name,
+    environment: "AzurePublicCloud",
+    managedIdentity: { clientID: zone.clientId },
+  };
+  const service = acme.staging ? "acme-staging-v02" : "acme-v02";
+  return {
+    apiVersion: "cert-manager.io/v1",
+    kind: "ClusterIssuer",
+    metadata: { name: ISSUER_NAME },
+    spec: {
+      acme: {
+        server: `https://${service}.api.letsencrypt.org/directory`,
+        email: acme.email,
+        privateKeySecretRef: { name: `${ISSUER_NAME}-${service}` },
+        solvers: [azureDNS ? { dns01: { azureDNS } } : { http01: { ingress: { class: INGRESS_CLASS } } }],
+      },
+    },
+  };
+}

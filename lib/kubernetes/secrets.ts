@@ -1,0 +1,152 @@
+import { SecretV1 } from "@cdktf/provider-kubernetes/lib/secret-v1";
+import { Password } from "@cdktf/provider-random/lib/password";
+import { Fn, Token } from "cdktf";
+import { Construct } from "constructs";
+import type { PlatformConnection } from "../config/connections";
+import { ConfigError, type Problem } from "../config/problems";
+import { requiredSecrets } from "../config/secrets";
+import type { ResolvedConfig } from "../config/validate";
+import { requireProvider } from "../terraform/providers";
+import type { KubernetesCluster } from "./cluster";
+import type { ExistingSecret, SecretSources } from "./secret-source";
+
+/** Where W&B's pods find each secret. */
+export interface SecretReferences {
+  readonly license: ExistingSecret;
+  readonly database: ExistingSecret;
+  readonly redis?: ExistingSecret;
+  readonly sso?: ExistingSecret;
+  readonly clickhouse?: ExistingSecret;
+  /** The Secret with the bucket's keys. */
+  readonly bucket?: string;
+  readonly gcsCredentials?: ExistingSecret;
+  /** The Secret with the user's own certificate. */
+  readonly certificate?: string;
+  readonly env: Readonly<Record<string, ExistingSecret>>;
+}
+
+export interface SecretsProps {
+  readonly config: ResolvedConfig;
+  readonly platform: PlatformConnection;
+  readonly cluster: KubernetesCluster;
+  readonly sources: SecretSources;
+}
+
+const MAY_EXIST_ALREADY = /^(license|sso_client_secret|clickhouse_password|env_.*)$/;
+
+export function checkSecretSources(config: ResolvedConfig, sources: SecretSources): void {
+  const required = requiredSecrets(config);
+  const fault = (name: string): string | false => {
+    const source = sources[name];
+    if (!required.has(name)) return "This configuration does not use this secret. Remove it.";
+    const isSound = typeof source === "string" ? Token.isUnresolved(source) : source && MAY_EXIST_ALREADY.test(name);
+    return (
+      !isSound && `${required.get(name)}. Pass a sensitive TerraformVariable's stringValue, never the secret itself.`
+    );
+  };
+  const problems = [...new Set([...required.keys(), ...Object.keys(sources)])].flatMap((name): Problem[] => {
+    const message = fault(name);
+    return message ? [{ path: ["secrets", name], message }] : [];
+  });
+  if (problems.length > 0) throw new ConfigError(problems);
+}
+
+/** W&B splices these into URLs as they are. `urlencode` writes a space as +, which holds only in a query. */
+function urlSafe(secret: string): string {
+  return Fn.replace(Fn.urlencode(secret), "+", "%20");
+}
+
+/** The application's Secrets. Their names avoid those that W&B's chart creates. */
+export class Secrets extends Construct {
+  readonly references: SecretReferences;
+  /** The chart finds this one by its fixed name, so no reference orders it. */
+  readonly unreferenced: SecretV1[] = [];
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: SecretsProps,
+  ) {
+    super(scope, id);
+    const { config, platform, sources } = props;
+    const { storage } = config;
+    const redisPassword = platform.redis?.password ?? (sources.redis_password && this.token("redis_password"));
+    this.references = {
+      license: this.supplied("license", "license", "license"),
+      database: this.single("mysql", "MYSQL_PASSWORD", platform.database.password),
+      redis: redisPassword ? this.single("redis", "REDIS_PASSWORD", urlSafe(redisPassword)) : undefined,
+      sso: config.app.sso?.clientSecret ? this.supplied("oidc", "OIDC_SECRET", "sso_client_secret") : undefined,
+      clickhouse: config.clickhouse && this.supplied("clickhouse", "CLICKHOUSE_PASSWORD", "clickhouse_password"),
+      bucket: this.bucketSecret(),
+      gcsCredentials:
+        storage.type === "gcs" ? this.supplied("gcs", "credentials.json", "storage_credentials") : undefined,
+      certificate: config.tls.type === "certificate" ? this.certificateSecret() : undefined,
+      env: this.envSecrets(),
+    };
+    if (config.clickhouse) this.addWeaveWorkerKey();
+  }
+
+  private create(id: string, data: Record<string, string>, name = `wandb-ext-${id}`, type?: string): SecretV1 {
+    const { cluster, config } = this.props;
+    const metadata = { name, namespace: cluster.namespace(config.app.namespace) };
+    return new SecretV1(this, id, {
+      provider: cluster.kubernetesProvider,
+      metadata,
+      data,
+      type,
+      dependsOn: [...cluster.ready],
+    });
+  }
+
+  private single(id: string, key: string, value: string): ExistingSecret {
+    return { secretName: this.create(id, { [key]: value }).metadata.name, key };
+  }
+
+  private token(variable: string): string {
+    return this.props.sources[variable] as string;
+  }
+
+  private supplied(id: string, key: string, variable: string): ExistingSecret {
+    const source = this.props.sources[variable];
+    // A line break that a file or a secret store left at the end is never part of these.
+    return typeof source === "object" ? source : this.single(id, key, Fn.chomp(this.token(variable)));
+  }
+
+  private bucketSecret(): string | undefined {
+    const { config, platform, sources } = this.props;
+    if (config.storage.type === "s3") {
+      if (config.storage.secretName) return config.storage.secretName;
+      const keys = {
+        ACCESS_KEY: urlSafe(this.token("storage_access_key")),
+        SECRET_KEY: urlSafe(this.token("storage_secret_key")),
+      };
+      return this.create("bucket", keys).metadata.name;
+    }
+    const key = platform.storage?.key ?? (sources.storage_key && this.token("storage_key"));
+    return key ? this.single("bucket", "ACCESS_KEY", key).secretName : undefined;
+  }
+
+  private certificateSecret(): string {
+    const pair = { "tls.crt": this.token("tls_certificate"), "tls.key": this.token("tls_private_key") };
+    return this.create("tls", pair, undefined, "kubernetes.io/tls").metadata.name;
+  }
+
+  private envSecrets(): Record<string, ExistingSecret> {
+    const { config, sources } = this.props;
+    const ours = config.app.secretEnv.filter((name) => typeof sources[`env_${name}`] === "string");
+    const data = Object.fromEntries(ours.map((name) => [name, this.token(`env_${name}`)]));
+    const secretName = ours.length > 0 ? this.create("env", data).metadata.name : "";
+    return Object.fromEntries(
+      config.app.secretEnv.map((key) => [
+        key,
+        ours.includes(key) ? { secretName, key } : (sources[`env_${key}`] as ExistingSecret),
+      ]),
+    );
+  }
+
+  private addWeaveWorkerKey(): void {
+    requireProvider(this, "random");
+    const key = new Password(this, "weave_worker_key", { length: 32, special: false }).result;
+    this.unreferenced.push(this.create("weave_worker", { key }, "weave-worker-auth"));
+  }
+}

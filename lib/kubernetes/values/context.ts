@@ -1,0 +1,10 @@
+import type { PlatformConnection } from "../../config/connections";
+import type { ResolvedConfig } from "../../config/validate";
+import type { SecretReferences } from "../secrets";
+
+/** What W&B's Helm values are computed from. */
+export interface ValuesContext {
+  readonly config: ResolvedConfig;
+  readonly platform: PlatformConnection;
+  readonly secrets: SecretReferences;
+}

@@ -1,0 +1,30 @@
+import type { Tree } from "../../config/tree";
+import { INGRESS_CLASS, ISSUER_NAME } from "../issuer";
+import type { ValuesContext } from "./context";
+
+const AGIC = "appgw.ingress.kubernetes.io";
+
+export function ingressValues({ config, secrets }: ValuesContext): Tree {
+  const { gateway, privateLink, host } = config;
+  const encrypted = config.tls.type !== "none";
+  const tls = encrypted ? [{ hosts: [host], secretName: secrets.certificate ?? "wandb-ssl-cert" }] : undefined;
+  const annotations = (isPrivate: boolean): Tree => ({
+    "kubernetes.io/ingress.class": INGRESS_CLASS,
+    [`${AGIC}/request-timeout`]: String(gateway.requestTimeoutSeconds),
+    ...(encrypted && { [`${AGIC}/ssl-redirect`]: "true" }),
+    ...(isPrivate && { [`${AGIC}/use-private-ip`]: "true" }),
+  });
+  const issuer = "email" in config.tls && { "cert-manager.io/cluster-issuer": ISSUER_NAME };
+  // An internal gateway's only ingress is already on the private address.
+  const secondary = privateLink.enabled && !gateway.internal;
+  return {
+    ingress: {
+      issuer: { create: false },
+      annotations: { ...annotations(gateway.internal), ...issuer },
+      tls,
+      secondary: secondary
+        ? { create: true, nameOverride: "wandb-private", annotations: annotations(true), tls }
+        : undefined,
+    },
+  };
+}

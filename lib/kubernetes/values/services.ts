@@ -1,0 +1,60 @@
+import { serviceAccountSubject } from "../../config/components";
+import type { Tree } from "../../config/tree";
+import type { ValuesContext } from "./context";
+
+export function databaseValues({ config, platform, secrets }: ValuesContext): Tree {
+  const { host, port, database, user } = platform.database;
+  const passwordSecret = { name: secrets.database.secretName, passwordKey: secrets.database.key };
+  const { active, passwordVersion } = config.database;
+  return {
+    global: {
+      mysql: { host, port, database, user, passwordSecret },
+      // Pods read the password once, so a rotation must change their template.
+      pod: { annotations: { "cdktf-azure-wandb/database-password": `${active}-${passwordVersion}` } },
+    },
+    mysql: { install: false },
+  };
+}
+
+export function redisValues({ config, platform, secrets }: ValuesContext): Tree {
+  const external = config.redis.type === "external" ? config.redis : undefined;
+  const server = external ?? platform.redis;
+  const params = { ...external?.params, ...(external?.tls !== false && { tls: "true" }) };
+  const secret = secrets.redis && { secretName: secrets.redis.secretName, secretKey: secrets.redis.key };
+  return { global: { redis: { host: server?.host, port: server?.port, params, secret } }, redis: { install: false } };
+}
+
+export function vaultValues({ platform }: ValuesContext): Tree {
+  const entries = ["GORILLA_SECRET_STORE", "GORILLA_CUSTOMER_SECRET_STORE"].flatMap((store) => [
+    [`${store}_SOURCE`, "az-secretmanager://wandb"],
+    [`${store}_AZ_CONFIG_VAULT_URI`, platform.vaultUri],
+  ]);
+  return { global: { extraEnv: Object.fromEntries(entries) } };
+}
+
+export function ssoValues({ config, secrets }: ValuesContext): Tree {
+  const { sso } = config.app;
+  if (!sso) return {};
+  const oidcSecret = secrets.sso && { name: secrets.sso.secretName, secretKey: secrets.sso.key };
+  return {
+    global: { auth: { oidc: { issuer: sso.issuer, clientId: sso.clientId, authMethod: sso.method, oidcSecret } } },
+  };
+}
+
+export function weaveValues({ config, platform, secrets }: ValuesContext): Tree {
+  if (!config.clickhouse) return {};
+  const { host, port, database, user, replicated } = config.clickhouse;
+  const passwordSecret = { name: secrets.clickhouse?.secretName, passwordKey: secrets.clickhouse?.key };
+  const internalJWTMap = ["wandb-weave-trace", "wandb-weave-trace-worker"].map((account) => ({
+    subject: serviceAccountSubject(config.app.namespace, account),
+    issuer: platform.oidcIssuerUrl,
+  }));
+  return {
+    global: {
+      "weave-trace": { enabled: true },
+      clickhouse: { host, port, database, user, replicated, passwordSecret },
+    },
+    "weave-trace": { install: true },
+    app: { internalJWTMap },
+  };
+}

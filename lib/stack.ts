@@ -1,0 +1,70 @@
+import { TerraformVariable } from "cdktf";
+import type { Construct } from "constructs";
+import { installAddons } from "./addons";
+import { AzurePlatform } from "./azure/platform";
+import { variablesSuppliedByAddons } from "./config/addons";
+import type { PlatformConfig } from "./config/schema";
+import { requiredSecrets } from "./config/secrets";
+import { resolveConfig, type ResolvedConfig } from "./config/validate";
+import { WandbApplication } from "./kubernetes/application";
+import { KubernetesCluster } from "./kubernetes/cluster";
+import { declareOutputs } from "./outputs";
+import { configureBackend } from "./terraform/backend";
+import { setUpProviders } from "./terraform/providers";
+import { ReadableStack } from "./terraform/readable-stack";
+import { expression } from "./terraform/text";
+
+function declareSecrets(stack: Construct, config: ResolvedConfig): Record<string, string> {
+  const supplied = variablesSuppliedByAddons(config.addons);
+  const needed = [...requiredSecrets(config)].filter(([name]) => !supplied.includes(name));
+  return Object.fromEntries(
+    needed.map(([name, description]) => {
+      const variable = new TerraformVariable(stack, name, {
+        type: "string",
+        sensitive: true,
+        nullable: false,
+        description: `${description}. Export TF_VAR_${name}.`,
+        // CI systems export a secret that was never set as an empty string.
+        validation: [
+          {
+            condition: expression(`trimspace(var.${name}) != ""`),
+            errorMessage: `TF_VAR_${name} is empty. Export it with its value.`,
+          },
+        ],
+      });
+      return [name, variable.stringValue];
+    }),
+  );
+}
+
+/** A whole deployment in one stack, with its providers, state, variables and outputs. */
+export class WandbStack extends ReadableStack {
+  readonly platform: AzurePlatform;
+  readonly application: WandbApplication;
+
+  /** Throws a `ConfigError` that lists every problem in `props`, before anything is added to `scope`. */
+  constructor(scope: Construct, id: string, props: PlatformConfig) {
+    const config = resolveConfig(props);
+    super(scope, id);
+    setUpProviders(this, config);
+    configureBackend(this, config);
+    const secrets = declareSecrets(this, config);
+
+    this.platform = new AzurePlatform(this, "Default", props);
+    const { connection, placement } = this.platform;
+    const { oidcIssuerUrl, tenantId } = connection;
+    const cluster = new KubernetesCluster(this, "kubernetes", {
+      ...connection.cluster,
+      imageRegistry: config.app.imageRegistry,
+    });
+    const addons = installAddons(this, { config, cluster, azure: { placement, oidcIssuerUrl, tenantId } });
+    this.application = new WandbApplication(this, "app", {
+      ...props,
+      platform: connection,
+      kubernetes: cluster,
+      secrets: { ...secrets, ...addons.secrets },
+      dependsOn: addons.dependsOn,
+    });
+    declareOutputs(this, config, this.platform, this.application);
+  }
+}
