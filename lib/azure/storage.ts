@@ -53,11 +53,9 @@ function firewallRules(ranges: readonly string[]): string[] {
   return [...new Set(rules)];
 }
 
-function networkRules(
-  storage: ManagedStorageSettings,
-  users: readonly string[],
-): StorageAccountNetworkRules | undefined {
-  if (storage.access === "public") return undefined;
+function networkRules(storage: ManagedStorageSettings, users: readonly string[]): StorageAccountNetworkRules {
+  // Left out, the block would keep an earlier Deny. With exactly Azure's defaults it would show a change in every plan.
+  if (storage.access === "public") return { defaultAction: "Allow", bypass: ["AzureServices", "Metrics"], ipRules: [] };
   const ranges = storage.access === "allowList" ? [...users, ...storage.allowedIpRanges] : [];
   return { defaultAction: "Deny", bypass: ["AzureServices"], ipRules: firewallRules(ranges) };
 }

@@ -35,8 +35,9 @@ export function installChart(scope: Construct, id: string, props: ChartReleasePr
     provider: cluster.helmProvider,
     name,
     namespace,
+    // Always with a version: without one, `upgradeInstall` makes the plan ask a cluster that may not exist yet.
     ...(typeof chart === "string"
-      ? { chart: localChart(scope, chart) }
+      ? localChart(scope, chart)
       : { chart: chart.name, repository: chart.repository, version: chart.version }),
     // Never `set`, which splits on commas and drops backslashes.
     values: [yamlOf(scope, `${id}_values`, props.values)],
