@@ -83,6 +83,8 @@ export const mysqlTypes = [
       if (!previous) checkNetwork(properties, store);
       checkAvailability(server, previous?.properties);
       fillDefaults(server);
+      // The provider sends this type for "no identity". Azure then reports none, and the provider relies on that.
+      if (server.identity?.type === "None") delete server.identity;
       if ((properties.storage?.storageSizeGB ?? 0) < (previous?.properties.storage?.storageSizeGB ?? 0)) {
         throw new Refusal("InvalidStorageSize", "Storage cannot shrink.");
       }
