@@ -1,0 +1,41 @@
+import fs from "node:fs";
+import path from "node:path";
+import Ajv from "ajv";
+import { parse } from "yaml";
+import { platformSchema } from "../../lib/config/schema";
+import { schemaLeaves } from "../../lib/config/shape";
+import { editorSchema } from "../../scripts/generate/editor-schema";
+import { generatedFiles } from "../../scripts/generate/files";
+import { BUNDLED_CONFIG } from "../support/bundled-config";
+import { EXAMPLES, exampleFile } from "../support/examples";
+import { PROJECT_ROOT } from "../support/paths";
+
+const files = generatedFiles();
+
+test.each(Object.keys(files))("%s is what npm run generate writes", (file) => {
+  expect(fs.readFileSync(path.join(PROJECT_ROOT, file), "utf8")).toBe(files[file]);
+});
+
+test("every key is described", () => {
+  const bare = schemaLeaves(platformSchema).filter((leaf) => !leaf.description);
+  expect(bare.map(({ key }) => key)).toEqual([]);
+});
+
+test.each(["location", "zoneRedundant", "network.cidr", "database.backup.geoRedundant", "names.vault"])(
+  "the reference marks %s as fixed",
+  (key) => expect(files["docs/configuration.md"]).toMatch(new RegExp(`^\\| \`${key}\` .*\\*\\*Fixed`, "m")),
+);
+
+describe("an editor", () => {
+  const validate = new Ajv({ strictTypes: false, validateFormats: false }).compile(editorSchema());
+
+  test.each(EXAMPLES)("accepts the %s example", (name) => {
+    validate(parse(fs.readFileSync(exampleFile(name), "utf8")));
+    expect(validate.errors).toBeNull();
+  });
+
+  test.each([{ sise: "small" }, { size: "tiny" }, { cluster: { maxPods: 1 } }, { tls: { type: "dns01" } }])(
+    "underlines %j",
+    (mistake) => expect(validate({ ...BUNDLED_CONFIG, ...mistake })).toBe(false),
+  );
+});

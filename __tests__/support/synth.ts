@@ -1,0 +1,62 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { App } from "cdktf";
+import { type PlatformConfig, WandbStack } from "../../lib";
+import { type Tree, mergeTrees } from "../../lib/config/tree";
+import type { TerraformJson } from "./adapt";
+import { BUNDLED_CONFIG } from "./bundled-config";
+
+/** The bundled configuration with these changes merged in. */
+export function configWith(...changes: Tree[]): PlatformConfig {
+  return mergeTrees(BUNDLED_CONFIG, ...changes) as PlatformConfig;
+}
+
+/** Synthesizes in this process, and returns each stack's JSON by name. */
+export function synthApp(build: (app: App) => void): Record<string, TerraformJson> {
+  // In a project of its own, so that the path of local state is the same on every machine.
+  const project = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "wandb-synth-")));
+  const before = process.cwd();
+  process.chdir(project);
+  try {
+    const app = new App({ outdir: "cdktf.out" });
+    build(app);
+    app.synth();
+    const read = (stack: string) => fs.readFileSync(`cdktf.out/stacks/${stack}/cdk.tf.json`, "utf8");
+    return Object.fromEntries(fs.readdirSync("cdktf.out/stacks").map((stack) => [stack, JSON.parse(read(stack))]));
+  } finally {
+    process.chdir(before);
+    fs.rmSync(project, { recursive: true });
+  }
+}
+
+export function synthStack(config: PlatformConfig): TerraformJson {
+  return synthApp((app) => new WandbStack(app, "stack", config)).stack as TerraformJson;
+}
+
+/** The bundled configuration's stack, with these changes. */
+export function synthWith(...changes: Tree[]): TerraformJson {
+  return synthStack(configWith(...changes));
+}
+
+/** Each managed resource by its address. */
+export function resourcesOf(json: TerraformJson): Record<string, Tree> {
+  return Object.fromEntries(
+    Object.entries(json.resource ?? {}).flatMap(([type, blocks]) =>
+      Object.entries(blocks).map(([name, block]) => [`${type}.${name}`, block]),
+    ),
+  );
+}
+
+/** Every address that Terraform creates before this one, through `depends_on`, references or locals. */
+export function prerequisitesOf(json: TerraformJson, address: string): string[] {
+  const locals = Object.entries(json.locals ?? {}).map(([name, value]) => [`local.${name}`, value]);
+  const blocks: Tree = { ...resourcesOf(json), ...Object.fromEntries(locals) };
+  if (!(address in blocks)) throw new Error(`There is no ${address}.`);
+  const found = new Set([address]);
+  for (const each of found) {
+    const mentioned = JSON.stringify(blocks[each]).match(/(?<![\w.])[a-z]\w+\.[\w-]+/g) ?? [];
+    for (const other of mentioned) if (other in blocks) found.add(other);
+  }
+  return [...found].slice(1).filter((each) => !each.startsWith("local."));
+}

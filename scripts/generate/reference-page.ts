@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { platformSchema } from "../../lib/config/schema";
+import { schemaLeaves, shapeOf, type SchemaLeaf } from "../../lib/config/shape";
+import { SIZES } from "../../lib/config/sizes";
+
+const INTRODUCTION = `# Configuration reference
+
+<!-- Generated from lib/config/schema by npm run generate. -->
+
+A deployment is one YAML or JSON file: \`platform.yaml\`, or the file or folder that \`PLATFORM_CONFIG\` names. A folder
+makes one stack of each file. An unknown key is an error, and so is a key that the rest of the file would leave
+without effect. Secrets never go in the file: each is a Terraform variable, named beside the key that needs it.
+
+- **Fixed** marks a key that cannot change in place. A new value replaces the resource, which \`deletionProtection\`
+  refuses for the database, storage and vault, and which [\`review\`](review.md) flags.
+- **Required** holds once the key's section is present.
+- \`*\` stands for a name that you choose, and \`[]\` for each item of a list.`;
+
+const FIRST_SECTION = "Top level";
+
+function code(value: unknown): string {
+  return `\`${typeof value === "string" && value ? value : JSON.stringify(value)}\``;
+}
+
+function typeName(schema: z.core.$ZodType): string {
+  const { inner } = shapeOf(schema);
+  if (inner instanceof z.ZodEnum) return inner.options.map(code).join(", ");
+  if (inner instanceof z.ZodLiteral) return code(inner.value);
+  if (inner instanceof z.ZodUnion) return inner.options.map(typeName).join(" or ");
+  if (inner instanceof z.ZodArray) return `list of ${typeName(inner.element)}`;
+  if (inner instanceof z.ZodRecord) return "map";
+  if (inner instanceof z.ZodNumber) return `${inner.minValue} to ${inner.maxValue}`;
+  return inner instanceof z.ZodBoolean ? "boolean" : "text";
+}
+
+function defaultText({ required, defaultValue }: SchemaLeaf): string {
+  if (required) return "required";
+  const isEmpty = defaultValue === undefined || ["{}", "[]", '""'].includes(JSON.stringify(defaultValue));
+  return isEmpty ? "" : code(defaultValue);
+}
+
+function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [header, header.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+function sectionOf({ key, variant }: SchemaLeaf): string {
+  const [section, ...rest] = key.split(".");
+  if (rest.length === 0) return FIRST_SECTION;
+  return variant ? `${code(section)} with ${code(`type: ${variant}`)}` : code(section);
+}
+
+function keyRow(leaf: SchemaLeaf): string[] {
+  const meaning = `${leaf.fixed ? "**Fixed.** " : ""}${leaf.description ?? ""}`;
+  return [code(leaf.key), typeName(leaf.inner), defaultText(leaf), meaning];
+}
+
+function sizesSection(): string {
+  const rows = Object.entries(SIZES).map(([name, size]) => [code(name), ...Object.values(size).map(String)]);
+  const header = ["Size", "Nodes", "Node disk, GB", "MySQL", "Managed Redis", "Classic Redis capacity"];
+  return `## Sizes\n\n${table(header, rows)}`;
+}
+
+export function referencePage(): string {
+  const leaves = schemaLeaves(platformSchema);
+  const sections = [...new Set(leaves.map(sectionOf))].map((title) => {
+    const rows = leaves.filter((leaf) => sectionOf(leaf) === title).map(keyRow);
+    return `## ${title}\n\n${table(["Key", "Values", "Default", "Meaning"], rows)}`;
+  });
+  return `${[INTRODUCTION, ...sections, sizesSection()].join("\n\n")}\n`;
+}
