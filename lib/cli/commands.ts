@@ -1,4 +1,6 @@
+import { check } from "./check";
 import type { CommandDefinition } from "./command";
+import { init } from "./init";
 
 /** In the order of `--help`, which is the order a new user needs them in. */
-export const COMMANDS: readonly CommandDefinition[] = [];
+export const COMMANDS: readonly CommandDefinition[] = [init, check];

@@ -1,0 +1,29 @@
+import { ConfigError } from "../config/problems";
+import { EXIT, type CommandDefinition } from "./command";
+import { problemsAsJson } from "./problems-json";
+
+export const check: CommandDefinition<{ json?: boolean }> = {
+  name: "check",
+  summary: "validate a configuration offline, and show what it builds",
+  examples: ["wandb-azure check", "wandb-azure check environments/ --json"],
+  reports: true,
+  configure: (command) =>
+    command.argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)"),
+  async run([file], { json }, terminal) {
+    const { loadConfigFiles } = await import("../config/load");
+    const { summarize } = await import("./check/summary");
+    const { formatSummary } = await import("./check/format");
+    try {
+      const deployments = await terminal.progress("Checking", () => loadConfigFiles(file).map(summarize));
+      if (json) terminal.printJson({ valid: true, problems: [], deployments });
+      else terminal.print(deployments.map((summary) => formatSummary(summary, terminal)).join("\n\n"));
+      return EXIT.fine;
+    } catch (error) {
+      // Problems without a line are about files that could not be read, so nothing was checked.
+      if (!(error instanceof ConfigError) || error.problems.every(({ line }) => line === undefined)) throw error;
+      if (json) terminal.printJson({ valid: false, problems: problemsAsJson(error), deployments: [] });
+      else terminal.print(error.message);
+      return EXIT.findings;
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import { peakNodes } from "../../config/capacity";
+import { addressCount, usableAddresses } from "../../config/cidr";
+import { usedNameKeys } from "../../config/names";
+import type { SubnetRole } from "../../config/subnets";
+import type { ResolvedConfig } from "../../config/validate";
+
+export interface AddressUse {
+  readonly purpose: SubnetRole | "network" | "pods" | "services";
+  /** Null for a subnet of an existing network, which only Azure knows. */
+  readonly range: string | null;
+  readonly available: number | null;
+  /** The most addresses in use at once. Null where the configuration does not decide it. */
+  readonly needed: number | null;
+}
+
+const POD_ADDRESSES_PER_NODE = 256;
+
+export function addressUse(config: ResolvedConfig): AddressUse[] {
+  const { network, cluster, gateway } = config;
+  const needs: Partial<Record<SubnetRole, number>> = {
+    nodes: peakNodes(cluster),
+    gateway: gateway.maxCapacity + (gateway.privateIp ? 1 : 0),
+    endpoints: usedNameKeys(config).filter((key) => key.endsWith("Endpoint")).length,
+  };
+  const subnets = network.roles.map((purpose): AddressUse => {
+    const range = network.existing ? null : network.subnets[purpose];
+    return {
+      purpose,
+      range,
+      available: range === null ? null : usableAddresses(range),
+      needed: needs[purpose] ?? null,
+    };
+  });
+  const whole = (purpose: AddressUse["purpose"], range: string, needed: number | null = null): AddressUse => ({
+    purpose,
+    range,
+    available: addressCount(range),
+    needed,
+  });
+  return [
+    ...(network.existing ? [] : [whole("network", network.cidr)]),
+    ...subnets,
+    whole("pods", network.podCidr, peakNodes(cluster) * POD_ADDRESSES_PER_NODE),
+    whole("services", network.serviceCidr),
+  ];
+}

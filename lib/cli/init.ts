@@ -1,0 +1,49 @@
+import { Option } from "commander";
+import { EXIT, type CommandDefinition } from "./command";
+import type { InitOptions } from "./init/project";
+import { columns, printable } from "./terminal";
+
+export const init: CommandDefinition<InitOptions> = {
+  name: "init",
+  summary: "start a project, with a snapshot test and a GitHub Actions workflow",
+  examples: [
+    "wandb-azure init wandb",
+    "wandb-azure init --name acme-ml --subscription-id 00000000-0000-0000-0000-000000000000 \\",
+    "  --location eastus2 --host wandb.example.com --email ops@example.com --state azure --state-account acmestate",
+  ],
+  configure: (command) =>
+    command
+      .argument("[dir]", "the project's folder", ".")
+      .option("--name <name>", "the deployment's name")
+      .option("--subscription-id <id>", "the Azure subscription")
+      .option("--location <region>", "the Azure region")
+      .option("--host <name>", "the DNS name that W&B is served on")
+      .option("--email <address>", "the contact for Let's Encrypt")
+      .addOption(new Option("--state <type>", "where Terraform keeps state").choices(["local", "azure", "hcp"]))
+      .option("--state-account <name>", "for azure: an existing storage account with a container named tfstate")
+      .option("--state-organization <name>", "for hcp: the HCP Terraform organization")
+      .option("--package <source>", "a tarball, git URL or checkout of this package (default: as it was installed)")
+      .option("--no-install", "write the files, but run neither npm install nor the first test"),
+  async run([dir = "."], options, terminal) {
+    const { createProject } = await import("./init/project");
+    const { installProject } = await import("./init/install");
+    const { changes, notes, secrets } = await createProject(dir, options, terminal);
+    terminal.print(columns(changes.map(({ action, path }) => [action, path])));
+    for (const note of notes) terminal.print(`\n${terminal.paint("yellow", "Note:")} ${note}`);
+    if (options.install) await installProject(dir, terminal);
+
+    const setUp = [
+      ["npm install", ""],
+      ["npm test", "# records the first snapshot"],
+    ];
+    const steps = [
+      ...(options.install ? [] : setUp),
+      ["npx wandb-azure check", "# what will be built"],
+      ["npx wandb-azure preflight", "# what Azure would refuse; sign in with az login first"],
+      ["npx cdktf deploy", `# needs ${secrets.join(", ")}`],
+    ];
+    const heading = dir === "." ? "Next:" : `Next, in ${printable(dir)}:`;
+    terminal.print(`\n${terminal.paint("bold", heading)}\n${columns(steps)}`);
+    return EXIT.fine;
+  },
+};
