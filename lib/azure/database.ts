@@ -1,10 +1,10 @@
 import { Password } from "@cdktf/provider-random/lib/password";
-import { DataResource, TerraformIterator, type ITerraformDependable } from "cdktf";
+import { TerraformIterator, type ITerraformDependable } from "cdktf";
 import { Construct } from "constructs";
 import type { DatabaseConnection } from "../config/connections";
 import { MYSQL_ZONE_ENDING } from "../config/private-zones";
 import { ORIGINAL_SERVER } from "../config/schema/database";
-import { KeptValue } from "../terraform/kept-value";
+import { KeptValue, TerraformData } from "../terraform/kept-value";
 import { expression } from "../terraform/text";
 import type { ModuleProps } from "./context";
 import { rolesPropagated } from "./identity";
@@ -94,7 +94,7 @@ export class Database extends Construct {
    * has an instance for each restore, so that edit stops the plan instead of deleting the server.
    */
   private refuseUnlistedRestores(names: string[]): void {
-    new DataResource(this, "restores_must_stay_listed", {
+    new TerraformData(this, "restores_must_stay_listed", {
       forEach: TerraformIterator.fromList(names),
       lifecycle: { preventDestroy: true },
     });

@@ -1,5 +1,24 @@
-import { DataResource, type TerraformResourceLifecycle } from "cdktf";
+import { TerraformResource, type DataConfig, type TerraformResourceLifecycle } from "cdktf";
 import type { Construct } from "constructs";
+
+/** cdktf's own `DataResource` runs `terraform version` for each instance, and synthesis must work without Terraform. */
+export class TerraformData extends TerraformResource {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly config: DataConfig,
+  ) {
+    super(scope, id, {
+      ...config,
+      terraformResourceType: "terraform_data",
+      terraformGeneratorMetadata: { providerName: "terraform" },
+    });
+  }
+
+  protected override synthesizeAttributes(): Record<string, unknown> {
+    return { input: this.config.input, triggers_replace: this.config.triggersReplace };
+  }
+}
 
 export interface KeptValueProps {
   readonly values: Readonly<Record<string, unknown>>;
@@ -9,7 +28,7 @@ export interface KeptValueProps {
 }
 
 /** Values that are computed once and then kept in state, whatever their sources say later. */
-export class KeptValue extends DataResource {
+export class KeptValue extends TerraformData {
   constructor(scope: Construct, id: string, { values, until, conditions }: KeptValueProps) {
     super(scope, id, { input: values, triggersReplace: until, lifecycle: { ignoreChanges: ["input"], ...conditions } });
   }
