@@ -1,4 +1,4 @@
-import { Fn, TerraformLocal, Token } from "cdktf";
+import { Fn, TerraformLocal, Token, ref } from "cdktf";
 import type { Construct } from "constructs";
 import { isTree } from "../config/tree";
 
@@ -24,7 +24,8 @@ export function yamlOf(scope: Construct, id: string, tree: unknown): string {
   return Fn.yamlencode(new TerraformLocal(scope, id, tree).expression);
 }
 
-/** A Terraform expression that cdktf has no functions for. Interpolate only tokens and pattern-checked words. */
+/** A Terraform expression that cdktf has no functions for. Interpolate only addresses and pattern-checked words. */
 export function expression(source: string): string {
-  return Token.asString(`\${${source}}`);
+  // A token, because cdktf would quote a plain "${...}" as text in a function's arguments.
+  return Token.asString(ref(source));
 }
