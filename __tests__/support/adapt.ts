@@ -41,7 +41,7 @@ export async function adaptStack(
     // No pod runs, so Helm would wait in vain.
     if (JSON.stringify(json.locals?.[`${id}_values`] ?? {}).includes('"kind":"Deployment"')) release.wait = false;
   }
-  return hasAzapi() ? json : withoutAzapi(json, azure);
+  return hasAzapi() ? json : withoutAzapi(json, () => azure);
 }
 
 /** The pinned API server has mutating admission policies only as a beta. */
@@ -64,9 +64,12 @@ function keepStateLocal(json: TerraformJson, name: string, allStacks: string[]):
 }
 
 /** Puts a local value where each azapi list was, so that Terraform still evaluates all that follows from it. */
-async function withoutAzapi(json: TerraformJson, azure: AzureStandin): Promise<TerraformJson> {
+export async function withoutAzapi(
+  json: TerraformJson,
+  azureFor: (id: string) => AzureStandin,
+): Promise<TerraformJson> {
   for (const [id, block] of Object.entries(json.data?.azapi_resource_list ?? {})) {
-    const output = await evaluate(block as unknown as ResourceList, azure);
+    const output = await evaluate(block as unknown as ResourceList, azureFor(id));
     json.locals = { ...json.locals, [`azapi_${id}`]: { output } };
   }
   delete json.data?.azapi_resource_list;

@@ -21,11 +21,15 @@ interface Offer {
 
 /** Sizes are matched in Terraform, which can fold case. Matching their length here keeps most of them out of state. */
 function skuQuery(vmSize: string): string {
+  const restriction = [
+    "type: type",
+    "locations: restrictionInfo.locations || `[]`",
+    "zones: restrictionInfo.zones || `[]`",
+  ];
   const fields = [
     "name: name",
-    "offered: locationInfo[].zones[] || `[]`",
-    "restricted: restrictions[?type=='Zone'].restrictionInfo.zones[] || `[]`",
-    "barred: restrictions[?type=='Location'].type || `[]`",
+    "offers: locationInfo[].{location: location, zones: zones || `[]`} || `[]`",
+    `restrictions: restrictions[].{${restriction.join(", ")}} || \`[]\``,
   ];
   return `value[?resourceType=='virtualMachines' && length(name)==\`${vmSize.length}\`].{${fields.join(", ")}}`;
 }
@@ -113,11 +117,17 @@ export class Zones extends Construct {
       `local.${new TerraformLocal(this, id, expression(source)).friendlyUniqueId}`;
     const sizes = `data.azapi_resource_list.${skus.friendlyUniqueId}.output.sizes`;
     const sku = local("sku", `[for s in ${sizes} : s if lower(s.name) == "${vmSize.toLowerCase()}"]`);
-    const offered = local("offered", `flatten(${sku}[*].offered)`);
-    const barred = local("barred", `length(flatten(${sku}[*].barred)) > 0`);
+    // One entry may cover several regions. A restriction that names none holds in all.
+    const offered = local(
+      "offered",
+      `flatten([for o in flatten(${sku}[*].offers) : o.zones if lower(o.location) == "${location}"])`,
+    );
+    const holdsHere = `length(r.locations) == 0 || contains([for l in r.locations : lower(l)], "${location}")`;
+    const restrictions = local("restrictions", `[for r in flatten(${sku}[*].restrictions) : r if ${holdsHere}]`);
+    const barred = `contains(${restrictions}[*].type, "Location")`;
     const usable = local(
       "usable",
-      `[for z in sort(distinct(${offered})) : z if !${barred} && !contains(flatten(${sku}[*].restricted), z)]`,
+      `[for z in sort(distinct(${offered})) : z if !${barred} && !contains(flatten(${restrictions}[*].zones), z)]`,
     );
     const usableText = local("usable_text", `coalesce(join(", ", ${usable}), "none")`);
     const sizeProblem = local(
