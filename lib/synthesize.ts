@@ -1,12 +1,59 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { App } from "cdktf";
-import { loadConfigFile, loadConfigFiles } from "./config/load";
+import { loadConfigFile, loadConfigFiles, type LoadedConfig } from "./config/load";
 import { ConfigError } from "./config/problems";
 import type { PlatformConfig } from "./config/schema";
+import { isTree, type Tree } from "./config/tree";
 import { WandbStack } from "./stack";
+import { resourcesIn } from "./terraform/lifecycle";
 
 /** Reads a YAML or JSON configuration. Throws a `ConfigError` with the line of every problem. */
 export function loadConfig(file = "platform.yaml"): PlatformConfig {
   return loadConfigFile(file).input;
+}
+
+function withoutUnset(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutUnset);
+  if (!isTree(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const set: Tree = {};
+  for (const key in value) if (value[key] !== undefined) set[key] = withoutUnset(value[key]);
+  return set;
+}
+
+/** Gives the same JSON as `WandbStack` for less work, provided that it refers to no other stack. */
+class StandaloneStack extends WandbStack {
+  // cdktf's own version resolves the whole stack an extra time, to find such references.
+  override prepareStack(): void {
+    // Most attributes of a binding are unset, and cdktf would search each of their names for tokens.
+    for (const resource of resourcesIn(this)) {
+      const render = resource.toTerraform.bind(resource);
+      resource.toTerraform = () => withoutUnset(render());
+    }
+  }
+}
+
+/** cdktf records a stack trace for every token, which takes a third of a stack's time. Errors keep their own. */
+function withoutTokenTraces(work: () => void): void {
+  const { captureStackTrace } = Error;
+  Error.captureStackTrace = () => undefined;
+  try {
+    work();
+  } finally {
+    Error.captureStackTrace = captureStackTrace;
+  }
+}
+
+function writeStacks(deployments: readonly LoadedConfig[], outdir: string): void {
+  mkdirSync(outdir, { recursive: true });
+  const app = new App({ outdir });
+  for (const { config, input } of deployments) new StandaloneStack(app, config.name, input);
+  app.synth();
+}
+
+function fail(message: string): void {
+  console.error(message);
+  process.exitCode = 1;
 }
 
 /**
@@ -14,20 +61,21 @@ export function loadConfig(file = "platform.yaml"): PlatformConfig {
  * `platform.yaml`. On any problem it prints them all, sets exit status 1 and writes nothing.
  */
 export function synthesize(path?: string): void {
+  if (process.env.SYNTH_HCL_OUTPUT === "true") {
+    return fail("cdktf writes invalid HCL for the Helm provider. Leave --hcl out: Terraform reads the JSON as it is.");
+  }
+  const outdir = process.env.CDKTF_OUTDIR || "cdktf.out";
   try {
     const deployments = loadConfigFiles(path);
-    const app = new App();
-    for (const { config, input } of deployments) new WandbStack(app, config.name, input);
-    app.synth();
-    const [only, ...more] = deployments;
-    const what =
-      more.length > 0
-        ? `${deployments.length} stacks in ${app.outdir}/stacks`
-        : `${app.outdir}/stacks/${only?.config.name}`;
-    console.log(`Synthesized ${what}`);
+    withoutTokenTraces(() => writeStacks(deployments, outdir));
+    const [first, ...more] = deployments.map(({ config }) => config.name);
+    const stacks = join(outdir, "stacks");
+    console.log(
+      `Synthesized ${more.length > 0 ? `${deployments.length} stacks in ${stacks}` : join(stacks, first ?? "")}`,
+    );
   } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    console.error(error.message);
-    process.exitCode = 1;
+    if (error instanceof ConfigError) return fail(error.message);
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    fail(`${outdir} cannot be written: ${error.message}. Mend that, or set CDKTF_OUTDIR to another folder.`);
   }
 }

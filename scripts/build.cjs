@@ -1,0 +1,37 @@
+// Builds dist/: the library and the command as one file each, and the library's types.
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const esbuild = require("esbuild");
+const { name, dependencies, peerDependencies } = require("../package.json");
+
+process.chdir(path.dirname(__dirname));
+fs.rmSync("dist", { recursive: true, force: true });
+
+// Small pure libraries are bundled, since loading their hundreds of files takes longer than validating a configuration.
+// Scoped packages are the bindings, the Azure SDKs and the HCL parser: large, and loaded only when needed.
+const scoped = Object.keys(dependencies).filter((dependency) => dependency.startsWith("@"));
+
+const { metafile } = esbuild.buildSync({
+  entryPoints: { "lib/index": "lib/index.ts", cli: "lib/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  external: [name, ...Object.keys(peerDependencies), ...scoped],
+  supported: { "dynamic-import": false },
+  metafile: true,
+});
+
+function licenceOf(folder) {
+  const file = fs.readdirSync(folder).find((candidate) => /^licen[sc]e/i.test(candidate));
+  if (!file) throw new Error(`${folder} is bundled, but has no licence to ship with it.`);
+  return `${path.basename(folder)}\n\n${fs.readFileSync(path.join(folder, file), "utf8")}`;
+}
+
+const folders = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...new Set(folders)].sort().map(licenceOf).join("\n-----\n\n"));
+
+execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json"], {
+  stdio: "inherit",
+});
