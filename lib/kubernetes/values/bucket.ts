@@ -1,5 +1,6 @@
 import { mergeTrees, type Tree } from "../../config/tree";
 import type { ValuesContext } from "./context";
+import { survivesUnquoted } from "./unquoted";
 
 const GCS_CREDENTIALS_FOLDER = "/var/run/secrets/gcs";
 
@@ -7,19 +8,27 @@ function path(...parts: (string | undefined)[]): string | undefined {
   return parts.filter(Boolean).join("/") || undefined;
 }
 
-function azureValues({ config: { storage }, platform, secrets }: ValuesContext, keyless: boolean): Tree {
+/** The chart would turn the folder `2024.10` into `2024.1`. A slash at the end keeps it text. */
+function folder(typed: string | undefined, value = typed): string | undefined {
+  return typed && !survivesUnquoted(typed) ? `${value}/` : value || undefined;
+}
+
+type AzureStorage = Extract<ValuesContext["config"]["storage"], { container: string }>;
+
+function azureValues({ platform, secrets }: ValuesContext, storage: AzureStorage): Tree {
   const { account, container, queue } = platform.storage ?? {};
-  const bucket = { provider: "az", name: account, path: path(container, storage.prefix) };
   const { tenantId, clientId } = platform;
-  const access = keyless
+  // An administrator can override the default bucket in W&B's console, but not the user's own.
+  const key = storage.type === "managed" ? "defaultBucket" : "bucket";
+  const location = folder(path(storage.container, storage.prefix), path(container, storage.prefix));
+  const access = storage.keyless
     ? {
         azureStorageIdentity: { tenantId, clientId, serviceAccount: { mode: "component" } },
-        bucket: storage.type === "azure" ? { azureAuthMethod: "workloadIdentity" } : undefined,
+        [key]: { azureAuthMethod: "workloadIdentity" },
       }
     : { bucket: { secret: { secretName: secrets.bucket, accessKeyName: "ACCESS_KEY" } } };
   return {
-    // An administrator can override the default bucket in W&B's console, but not the user's own.
-    global: mergeTrees({ [storage.type === "managed" ? "defaultBucket" : "bucket"]: bucket }, access),
+    global: mergeTrees({ [key]: { provider: "az", name: account, path: location } }, access),
     app: queue && { env: { BUCKET_QUEUE: `az://${account}/${queue}` } },
   };
 }
@@ -31,21 +40,23 @@ function providerValues(context: ValuesContext): Tree {
     const { endpoint, bucket, prefix, region, kmsKey } = storage;
     const secret = { secretName, accessKeyName: "ACCESS_KEY", secretKeyName: "SECRET_KEY" };
     return {
-      global: { bucket: { provider: "s3", name: path(endpoint, bucket), path: path(prefix), region, kmsKey, secret } },
+      global: {
+        bucket: { provider: "s3", name: path(endpoint, bucket), path: folder(prefix), region, kmsKey, secret },
+      },
     };
   }
   if (storage.type === "gcs") {
     const name = "gcs-credentials";
     return {
       global: {
-        bucket: { provider: "gcs", name: storage.bucket, path: path(storage.prefix) },
+        bucket: { provider: "gcs", name: storage.bucket, path: folder(storage.prefix) },
         volumes: [{ name, secret: { secretName: gcsCredentials?.secretName } }],
         volumeMounts: [{ name, mountPath: GCS_CREDENTIALS_FOLDER, readOnly: true }],
         env: { GOOGLE_APPLICATION_CREDENTIALS: path(GCS_CREDENTIALS_FOLDER, gcsCredentials?.key) },
       },
     };
   }
-  return azureValues(context, storage.keyless);
+  return azureValues(context, storage);
 }
 
 export function bucketValues(context: ValuesContext): Tree {

@@ -1,10 +1,10 @@
-import { SERVER_COMPONENTS } from "../../config/components";
-import { mergeTrees, type Tree } from "../../config/tree";
+import { mergeTrees, valueAt, type Tree } from "../../config/tree";
 import { literalTree } from "../../terraform/text";
 import { bucketValues } from "./bucket";
 import type { ValuesContext } from "./context";
 import { envValues } from "./env";
 import { collectorValues, identityValues } from "./identity";
+import { imageValues } from "./images";
 import { ingressValues } from "./ingress";
 import { databaseValues, redisValues, ssoValues, vaultValues, weaveValues } from "./services";
 
@@ -15,17 +15,8 @@ function siteValues({ config, secrets }: ValuesContext): Tree {
       size: config.size,
       cloudProvider: "azure",
       licenseSecret: { name: secrets.license.secretName, key: secrets.license.key },
-      operator: { namespace: config.app.namespace },
     },
   };
-}
-
-function imageValues({ config: { app } }: ValuesContext): Tree {
-  const tags = app.version ? SERVER_COMPONENTS.map((component) => [component, { image: { tag: app.version } }]) : [];
-  return mergeTrees(Object.fromEntries(tags), {
-    global: { repositoryPrefix: app.imageRegistry },
-    app: app.image && { image: { repository: app.image } },
-  });
 }
 
 const PARTS = [
@@ -43,6 +34,17 @@ const PARTS = [
   envValues,
 ];
 
+/** The user's lists replace ours, except these: a volume of theirs must not take the bucket's key away. */
+const SHARED_LISTS = ["volumes", "volumeMounts"];
+
+function withUserValues(ours: Tree, theirs: Tree): Tree {
+  const joined = SHARED_LISTS.map((key) => {
+    const lists = [ours, theirs].map((values) => valueAt(values, ["global", key]));
+    return [key, lists.every(Array.isArray) ? lists.flat() : undefined];
+  });
+  return mergeTrees(ours, theirs, { global: Object.fromEntries(joined) });
+}
+
 const CHART = "operator-wandb";
 
 /** The `spec` of the `WeightsAndBiases` resource. It names Secrets and holds none. */
@@ -53,6 +55,6 @@ export function wandbSpec(context: ValuesContext): Tree {
     : { url: chart.repository, name: CHART };
   return {
     ...(chart.version && { chart: { ...location, version: chart.version } }),
-    values: mergeTrees(...PARTS.map((part) => part(context)), literalTree(values)),
+    values: withUserValues(mergeTrees(...PARTS.map((part) => part(context))), literalTree(values)),
   };
 }

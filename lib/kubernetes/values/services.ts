@@ -1,6 +1,7 @@
 import { serviceAccountSubject } from "../../config/components";
 import type { Tree } from "../../config/tree";
 import type { ValuesContext } from "./context";
+import { survivesUnquoted } from "./unquoted";
 
 export function databaseValues({ config, platform, secrets }: ValuesContext): Tree {
   const { host, port, database, user } = platform.database;
@@ -36,8 +37,14 @@ export function ssoValues({ config, secrets }: ValuesContext): Tree {
   const { sso } = config.app;
   if (!sso) return {};
   const oidcSecret = secrets.sso && { name: secrets.sso.secretName, secretKey: secrets.sso.key };
+  const oidc = { issuer: sso.issuer, clientId: sso.clientId, authMethod: sso.method, oidcSecret };
+  if (survivesUnquoted(sso.clientId)) return { global: { auth: { oidc } } };
+  // An id of digits would be a number in the chart's ConfigMap, which Kubernetes refuses. Variables win over that map.
   return {
-    global: { auth: { oidc: { issuer: sso.issuer, clientId: sso.clientId, authMethod: sso.method, oidcSecret } } },
+    global: {
+      auth: { oidc: { ...oidc, clientId: "set-in-OIDC_CLIENT_ID" } },
+      env: { OIDC_CLIENT_ID: sso.clientId, GORILLA_OIDC_CLIENT_ID: sso.clientId },
+    },
   };
 }
 
