@@ -2,6 +2,8 @@ import { check } from "./check";
 import type { CommandDefinition } from "./command";
 import { importCommand } from "./import";
 import { init } from "./init";
+import { preflight } from "./preflight";
+import { zones } from "./zones";
 
 /** In the order of `--help`, which is the order a new user needs them in. */
-export const COMMANDS: readonly CommandDefinition[] = [init, check, importCommand];
+export const COMMANDS: readonly CommandDefinition[] = [init, check, zones, preflight, importCommand];

@@ -1,0 +1,148 @@
+import type { AzureStandin } from "..";
+import { type Reply, type Request, failure, ok } from "../http";
+import { isWithin, same } from "../ids";
+import { REGIONS_WITHOUT_ZONES } from "../regions";
+
+export interface Permission {
+  actions: string[];
+  notActions: string[];
+}
+
+/** The management actions of Azure's built-in roles. */
+export const ROLES = {
+  owner: { actions: ["*"], notActions: [] },
+  contributor: {
+    actions: ["*"],
+    notActions: ["Microsoft.Authorization/*/Delete", "Microsoft.Authorization/*/Write"],
+  },
+  reader: { actions: ["*/read"], notActions: [] },
+  userAccessAdministrator: { actions: ["*/read", "Microsoft.Authorization/*"], notActions: [] },
+  rbacAdministrator: {
+    actions: [
+      "Microsoft.Authorization/roleAssignments/write",
+      "Microsoft.Authorization/roleAssignments/delete",
+      "*/read",
+    ],
+    notActions: [],
+  },
+} satisfies Record<string, Permission>;
+
+const MYSQL_EDITIONS = {
+  Burstable: ["Standard_B1ms", "Standard_B2s", "Standard_B2ms"],
+  GeneralPurpose: [2, 4, 8].flatMap((cpus) => [`Standard_D${cpus}ds_v4`, `Standard_D${cpus}ads_v5`]),
+  MemoryOptimized: [2, 4, 8, 16, 32].flatMap((cpus) => [`Standard_E${cpus}ds_v4`, `Standard_E${cpus}ads_v5`]),
+};
+
+const PAGE_SIZE = 2;
+
+function page(entries: unknown[], url: URL): Reply {
+  const end = Number(url.searchParams.get("$skiptoken") ?? 0) + PAGE_SIZE;
+  const next = new URL(url);
+  next.searchParams.set("$skiptoken", String(end));
+  return ok({ value: entries.slice(end - PAGE_SIZE, end), nextLink: end < entries.length ? next.href : undefined });
+}
+
+/** What a subscription says about itself, in the shapes of Azure's REST specification. Every list comes in pages. */
+export class SubscriptionFacts {
+  /** By namespace or feature. All others are registered. */
+  readonly registrations: Record<string, string> = {};
+  /** The caller's roles, each with its scope. */
+  roles: [scope: string, role: Permission][] = [["/subscriptions", ROLES.owner]];
+  quotas: Record<string, [used: number, limit: number]> = {
+    availabilitySets: [0, 2500],
+    virtualMachines: [0, 25000],
+    cores: [0, 1000],
+    lowPriorityCores: [0, 100],
+    standardDSv5Family: [0, 1000],
+    standardESv5Family: [0, 1000],
+  };
+  readonly mysql = {
+    editions: MYSQL_EDITIONS as Record<string, string[]>,
+    versions: ["5.7", "8.0.21", "8.4"],
+    geoBackupRegions: ["centralus"],
+  };
+  /** Names that are held outside the stand-in, as by another tenant. */
+  readonly takenNames = new Set<string>();
+
+  constructor(private readonly azure: AzureStandin) {
+    azure.intercept((request) => (request.url.searchParams.has("api-version") ? this.answer(request) : undefined));
+  }
+
+  private answer({ method, url, body }: Request): Reply | Promise<Reply | undefined> | undefined {
+    const at = (pattern: string) => new RegExp(`^/subscriptions/[^/]+/providers/${pattern}$`, "i").exec(url.pathname);
+    if (method === "POST") {
+      const namespace = at("([^/]+)(/locations/[^/]+)?/checkNameAvailability")?.[1];
+      return namespace ? this.nameAvailability(namespace, body) : undefined;
+    }
+    if (method !== "GET") return undefined;
+    const state = (name: string) => this.registrations[name] ?? "Registered";
+    const namespace = at("([^/]+)")?.[1];
+    if (namespace) return ok({ id: url.pathname, namespace, registrationState: state(namespace), resourceTypes: [] });
+    const feature = at("Microsoft.Features/providers/Microsoft.Compute/features/([^/]+)")?.[1];
+    if (feature)
+      return ok({ id: url.pathname, name: `Microsoft.Compute/${feature}`, properties: { state: state(feature) } });
+    if (at("Microsoft.Compute/locations/[^/]+/usages")) return page(this.usages(), url);
+    const region = at("Microsoft.DBforMySQL/locations/([^/]+)/capabilities")?.[1];
+    if (region) return page(this.mysqlCapabilities(region), url);
+    if (at("Microsoft.Network/locations/[^/]+/CheckDnsNameAvailability")) return this.labelAvailability(url);
+    const scope = /^(.+)\/providers\/Microsoft.Authorization\/permissions$/i.exec(url.pathname)?.[1];
+    return scope ? this.permissions(scope, url) : undefined;
+  }
+
+  private usages(): unknown[] {
+    return Object.entries(this.quotas).map(([value, [currentValue, limit]]) => {
+      const localizedValue = value === "cores" ? "Total Regional vCPUs" : `${value} vCPUs`;
+      return { unit: "Count", currentValue, limit, name: { value, localizedValue } };
+    });
+  }
+
+  private mysqlCapabilities(region: string): unknown[] {
+    const zonal = !REGIONS_WITHOUT_ZONES.includes(region);
+    const editions = Object.entries(this.mysql.editions).map(([name, skus]) => ({
+      name,
+      supportedServerVersions: this.mysql.versions.map((version) => ({
+        name: version,
+        supportedSkus: skus.map((sku) => ({ name: sku, vCores: Number(/\d+/.exec(sku)?.[0]) })),
+      })),
+    }));
+    return (editions.length === 0 ? [] : ["none", ...(zonal ? ["1", "2", "3"] : [])]).map((zone) => ({
+      zone,
+      supportedHAMode: zonal ? ["SameZone", "ZoneRedundant"] : ["SameZone"],
+      supportedGeoBackupRegions: this.mysql.geoBackupRegions,
+      supportedFlexibleServerEditions: editions,
+    }));
+  }
+
+  private permissions(scope: string, url: URL): Reply {
+    const depth = scope.split("/").length;
+    if (depth > 3 && !this.azure.get(scope)) {
+      return failure(404, depth === 5 ? "ResourceGroupNotFound" : "ResourceNotFound", `${scope} could not be found.`);
+    }
+    const held = this.roles.filter(([granted]) => isWithin(scope, granted));
+    return page(
+      held.map(([, role]) => ({ ...role, dataActions: [], notDataActions: [] })),
+      url,
+    );
+  }
+
+  private labelAvailability(url: URL): Reply {
+    const label = url.searchParams.get("domainNameLabel") ?? "";
+    const held = this.azure
+      .list("Microsoft.Network/publicIPAddresses")
+      .some(({ properties }) => (properties.dnsSettings as { domainNameLabel?: string })?.domainNameLabel === label);
+    return ok({ available: !held && !this.takenNames.has(label) });
+  }
+
+  private async nameAvailability(namespace: string, body: string): Promise<Reply> {
+    const { name, type } = JSON.parse(body) as { name: string; type: string };
+    if (!isWithin(type, namespace)) return failure(400, "InvalidResourceType", `${type} is not part of ${namespace}.`);
+    const deleted = `/subscriptions/any/providers/Microsoft.KeyVault/locations/any/deletedVaults/${name}`;
+    const taken =
+      this.takenNames.has(name) ||
+      this.azure.list(type).some((resource) => same(resource.name, name)) ||
+      (same(namespace, "Microsoft.KeyVault") && (await this.azure.call("GET", deleted)).status === 200);
+    const message = `The name ${name} is already in use.`;
+    if (same(namespace, "Microsoft.Cache")) return taken ? failure(409, "NameNotAvailable", message) : { status: 200 };
+    return ok(taken ? { nameAvailable: false, reason: "AlreadyExists", message } : { nameAvailable: true });
+  }
+}

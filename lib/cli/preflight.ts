@@ -1,0 +1,24 @@
+import { EXIT, type CommandDefinition } from "./command";
+
+const EXITS = { passed: EXIT.fine, warning: EXIT.fine, error: EXIT.findings, unchecked: EXIT.couldNotRun } as const;
+
+export const preflight: CommandDefinition<{ json?: boolean }> = {
+  name: "preflight",
+  summary: "ask Azure, read-only, what would fail the deploy",
+  examples: ["wandb-azure preflight", "wandb-azure preflight environments/production.yaml --json"],
+  reports: true,
+  configure: (command) =>
+    command.argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)"),
+  async run([file], { json }, terminal) {
+    const { loadConfigFiles } = await import("../config/load");
+    const { runPreflight, worstOf } = await import("./preflight/run");
+    const { formatReport } = await import("./preflight/format");
+    const deployments = await terminal.progress("Signing in", (update) =>
+      runPreflight(loadConfigFiles(file), terminal.streams.env, update),
+    );
+    const status = worstOf(deployments.flatMap(({ checks }) => checks.map((check) => check.status)));
+    if (json) terminal.printJson({ status, deployments });
+    else terminal.print(deployments.map((report) => formatReport(report, terminal)).join("\n\n"));
+    return EXITS[status];
+  },
+};

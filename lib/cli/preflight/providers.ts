@@ -1,0 +1,60 @@
+import type { ResolvedConfig } from "../../config/validate";
+import { finding, type Finding } from "../azure/finding";
+import { gather, same, type Check, type Context } from "./check";
+
+export function neededProviders({ redis, managedStorage, monitoring }: ResolvedConfig): string[] {
+  const alerts = monitoring.alertEmails.length > 0 || monitoring.actionGroupId !== undefined;
+  const needed = {
+    Cache: redis.type !== "external",
+    Compute: true,
+    ContainerService: true,
+    DBforMySQL: true,
+    EventGrid: managedStorage?.queue,
+    Insights: monitoring.logs || alerts || monitoring.azureMetrics,
+    KeyVault: true,
+    ManagedIdentity: true,
+    Network: true,
+    OperationalInsights: monitoring.logs && !monitoring.workspaceId,
+    // For the cluster's Azure Policy add-on.
+    PolicyInsights: true,
+    Storage: managedStorage !== undefined,
+  };
+  return Object.entries(needed).flatMap(([name, isNeeded]) => (isNeeded ? [`Microsoft.${name}`] : []));
+}
+
+function judge(what: string, state: string | undefined, command: string): Finding[] {
+  if (same(state, "Registered")) return [];
+  if (same(state, "Registering")) return [finding("warning", `${what} is still registering.`, "Wait a few minutes.")];
+  return [finding("error", `${what} is not registered.`, `Run: ${command}`)];
+}
+
+async function registration({ azure }: Context, namespace: string): Promise<Finding[]> {
+  const { registrationState } = await azure.provider(namespace);
+  return judge(
+    namespace,
+    registrationState,
+    `az provider register --subscription ${azure.id} --namespace ${namespace}`,
+  );
+}
+
+async function hostEncryption({ azure }: Context): Promise<Finding[]> {
+  const feature = await azure.send<{ properties?: { state?: string } }>(
+    "the EncryptionAtHost feature",
+    `${azure.scope}/providers/Microsoft.Features/providers/Microsoft.Compute/features/EncryptionAtHost?api-version=2021-07-01`,
+  );
+  return judge(
+    "The EncryptionAtHost feature, which cluster.hostEncryption needs,",
+    feature.properties?.state,
+    `az feature register --subscription ${azure.id} --namespace Microsoft.Compute --name EncryptionAtHost`,
+  );
+}
+
+export const providers: Check = {
+  id: "providers",
+  passed: ({ config }) => `${neededProviders(config).length} resource providers are registered`,
+  run: (context) =>
+    gather([
+      ...neededProviders(context.config).map((namespace) => registration(context, namespace)),
+      ...(context.config.cluster.hostEncryption ? [hostEncryption(context)] : []),
+    ]),
+};

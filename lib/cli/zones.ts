@@ -1,0 +1,26 @@
+import { EXIT, type CommandDefinition } from "./command";
+import type { ZonesOptions } from "./zones/report";
+
+export const zones: CommandDefinition<ZonesOptions & { json?: boolean }> = {
+  name: "zones",
+  summary: "explain which availability zones the nodes get, and pin them",
+  examples: ["wandb-azure zones", "wandb-azure zones platform.yaml --skus skus.json --write"],
+  reports: true,
+  configure: (command) =>
+    command
+      .argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)")
+      .option("--skus <file>", "read a saved REST reply or the output of az vm list-skus --all, not Azure")
+      .option("--write", "pin the choice as cluster.zones; zones that are deployed are kept"),
+  async run([file], options, terminal) {
+    const { loadConfigFiles } = await import("../config/load");
+    const { hasError } = await import("./azure/finding");
+    const { explainZones } = await import("./zones/report");
+    const { formatReport } = await import("./zones/format");
+    const deployments = await terminal.progress("Reading the VM sizes", () =>
+      explainZones(loadConfigFiles(file), options, terminal.streams.env),
+    );
+    if (options.json) terminal.printJson({ deployments });
+    else terminal.print(deployments.map((each) => formatReport(each, options.write === true, terminal)).join("\n\n"));
+    return deployments.some(({ findings }) => hasError(findings)) ? EXIT.findings : EXIT.fine;
+  },
+};
