@@ -68,6 +68,20 @@ export class Project {
     return this.write(name, stringify({ ...MINIMAL, ...more }));
   }
 
+  /** Local state as an apply leaves it. */
+  deploy(zones: string[], { vmSize = "Standard_E8s_v5", location = "eastus2" } = {}): void {
+    const kept = (name: string, zone: string, until: object) => ({
+      type: "terraform_data",
+      name,
+      instances: [{ attributes: { input: { value: { zone } }, triggers_replace: { value: until } } }],
+    });
+    const resources = zones.flatMap((zone, pool) => [
+      kept(`zones_choice_${pool}`, zone, { location }),
+      kept(`zones_fit_${pool}`, zone, { location, size: vmSize.toLowerCase(), zone }),
+    ]);
+    this.write("terraform.acme.tfstate", JSON.stringify({ version: 4, resources }));
+  }
+
   skus(...value: object[]): string {
     return this.write("skus.json", JSON.stringify({ value }));
   }
@@ -95,6 +109,8 @@ export class LoopbackAzure {
       jest
         .spyOn(tls, "createSecureContext")
         .mockImplementation((given) => (given?.key ? createSecureContext(given) : trusting));
+      // The proxy agent takes a stack trace for each request, and Jest maps every frame of it.
+      Error.stackTraceLimit = 10;
       await import("../../../lib/cli/azure/subscription");
     }, 60_000);
     beforeEach(() => {

@@ -12,19 +12,6 @@ async function explain(config: object, ...skus: object[]) {
   return { status, ...report, ...report.findings[0] };
 }
 
-function deploy(zones: string[], { vmSize = E8, location = "eastus2" } = {}) {
-  const kept = (name: string, zone: string, until: object) => ({
-    type: "terraform_data",
-    name,
-    instances: [{ attributes: { input: { value: { zone } }, triggers_replace: { value: until } } }],
-  });
-  const resources = zones.flatMap((zone, pool) => [
-    kept(`zones_choice_${pool}`, zone, { location }),
-    kept(`zones_fit_${pool}`, zone, { location, size: vmSize.toLowerCase(), zone }),
-  ]);
-  project.write("terraform.acme.tfstate", JSON.stringify({ version: 4, resources }));
-}
-
 describe("before a deploy", () => {
   it("explains a restriction and the choice around it", async () => {
     const result = await runCli(["zones", project.config(), "--skus", project.skus(size(E8, { restricted: [["2"]] }))]);
@@ -91,7 +78,7 @@ describe("before a deploy", () => {
 
 describe("with zones in local state", () => {
   it("keeps them in their order, and adds the next free one", async () => {
-    deploy(["2", "3"]);
+    project.deploy(["2", "3"]);
     expect(await explain({ cluster: { zoneCount: 3 } }, size(E8))).toMatchObject({
       deployed: ["2", "3"],
       chosen: ["2", "3", "1"],
@@ -99,7 +86,7 @@ describe("with zones in local state", () => {
   });
 
   it("only warns of a later restriction", async () => {
-    deploy(["1", "2"]);
+    project.deploy(["1", "2"]);
     expect(await explain({}, size(E8, { restricted: [["1"]] }))).toMatchObject({
       status: 0,
       level: "warning",
@@ -108,7 +95,7 @@ describe("with zones in local state", () => {
   });
 
   it("holds a new size to them, and says how to move a pool", async () => {
-    deploy(["1", "2"], { vmSize: "Standard_D8s_v5" });
+    project.deploy(["1", "2"], { vmSize: "Standard_D8s_v5" });
     expect(await explain({}, size(E8, { restricted: [["2"]] }))).toMatchObject({
       status: 1,
       remedy: expect.stringContaining("-replace=terraform_data.zones_choice_1"),
@@ -116,7 +103,7 @@ describe("with zones in local state", () => {
   });
 
   it("refuses a list that leaves one out", async () => {
-    deploy(["1", "2"]);
+    project.deploy(["1", "2"]);
     expect(await explain({ cluster: { zones: [1, 3] } }, size(E8))).toMatchObject({
       status: 1,
       problem: "A pool is in zone 2, which cluster.zones leaves out.",
@@ -124,12 +111,12 @@ describe("with zones in local state", () => {
   });
 
   it("chooses afresh for another region", async () => {
-    deploy(["2", "3"], { location: "westus2" });
+    project.deploy(["2", "3"], { location: "westus2" });
     expect(await explain({}, size(E8))).toMatchObject({ deployed: [], chosen: ["1", "2"] });
   });
 
   it("pins the deployed zones, not those it would choose today, also for a file in a subfolder", async () => {
-    deploy(["3", "2"]);
+    project.deploy(["3", "2"]);
     const file = project.config({}, "environments/acme.yaml");
     await runCli(["zones", path.dirname(file), "--skus", project.skus(size(E8)), "--write"]);
     expect(fs.readFileSync(file, "utf8")).toContain("zones: [2, 3]");

@@ -82,8 +82,8 @@ export class Subscription {
     return asking(`the MySQL SKUs of ${location}`, () => all(this.mysql.locationBasedCapabilities.list(location)));
   }
 
-  provider(namespace: string): Promise<Provider> {
-    return asking(`the registration of ${namespace}`, () => this.resources.providers.get(namespace));
+  providers(): Promise<Provider[]> {
+    return asking("the resource providers", () => all(this.resources.providers.list()));
   }
 
   /** A resource, or nothing when Azure says that there is none. */

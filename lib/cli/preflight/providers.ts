@@ -2,7 +2,7 @@ import type { ResolvedConfig } from "../../config/validate";
 import { finding, type Finding } from "../azure/finding";
 import { gather, same, type Check, type Context } from "./check";
 
-export function neededProviders({ redis, managedStorage, monitoring }: ResolvedConfig): string[] {
+function neededProviders({ redis, managedStorage, monitoring }: ResolvedConfig): string[] {
   const alerts = monitoring.alertEmails.length > 0 || monitoring.actionGroupId !== undefined;
   const needed = {
     Cache: redis.type !== "external",
@@ -28,13 +28,12 @@ function judge(what: string, state: string | undefined, command: string): Findin
   return [finding("error", `${what} is not registered.`, `Run: ${command}`)];
 }
 
-async function registration({ azure }: Context, namespace: string): Promise<Finding[]> {
-  const { registrationState } = await azure.provider(namespace);
-  return judge(
-    namespace,
-    registrationState,
-    `az provider register --subscription ${azure.id} --namespace ${namespace}`,
-  );
+async function registrations({ azure, config }: Context): Promise<Finding[]> {
+  const listed = await azure.providers();
+  return neededProviders(config).flatMap((name) => {
+    const state = listed.find(({ namespace }) => same(namespace, name))?.registrationState;
+    return judge(name, state, `az provider register --subscription ${azure.id} --namespace ${name}`);
+  });
 }
 
 async function hostEncryption({ azure }: Context): Promise<Finding[]> {
@@ -53,8 +52,5 @@ export const providers: Check = {
   id: "providers",
   passed: ({ config }) => `${neededProviders(config).length} resource providers are registered`,
   run: (context) =>
-    gather([
-      ...neededProviders(context.config).map((namespace) => registration(context, namespace)),
-      ...(context.config.cluster.hostEncryption ? [hostEncryption(context)] : []),
-    ]),
+    gather([registrations(context), ...(context.config.cluster.hostEncryption ? [hostEncryption(context)] : [])]),
 };

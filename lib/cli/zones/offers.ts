@@ -7,8 +7,7 @@ export interface Sku extends Pick<ResourceSku, "resourceType" | "name" | "family
   readonly restrictions?: readonly {
     readonly type?: string;
     readonly reasonCode?: string;
-    readonly values?: readonly string[];
-    readonly restrictionInfo?: { readonly zones?: readonly string[] };
+    readonly restrictionInfo?: { readonly locations?: readonly string[]; readonly zones?: readonly string[] };
   }[];
 }
 
@@ -41,7 +40,9 @@ function offerOf(entries: readonly Sku[], isHere: (location?: string) => boolean
   const places = entries.flatMap((sku) => sku.locationInfo ?? []).filter((info) => isHere(info.location));
   const restrictions = entries
     .flatMap((sku) => sku.restrictions ?? [])
-    .filter(({ values }) => !values?.length || values.some(isHere));
+
+    // One entry may cover several regions. A restriction that names none holds in all.
+    .filter(({ restrictionInfo: info }) => !info?.locations?.length || info.locations.some(isHere));
   const ofType = (wanted: string): typeof restrictions =>
     restrictions.filter(({ type }) => fold(type ?? "") === wanted);
   const offered = sortedSet(places.flatMap((info) => info.zones ?? []));

@@ -41,8 +41,7 @@ const vmEntry = loosely({
       loosely({
         type: z.string(),
         reasonCode: optionalText,
-        values: words,
-        restrictionInfo: orNull(loosely({ zones: words })).optional(),
+        restrictionInfo: orNull(loosely({ locations: words, zones: words })).optional(),
       }).refine(
         ({ type, restrictionInfo }) => fold(type) === "location" || (fold(type) === "zone" && restrictionInfo?.zones),
       ),

@@ -33,13 +33,18 @@ const MYSQL_EDITIONS = {
   MemoryOptimized: [2, 4, 8, 16, 32].flatMap((cpus) => [`Standard_E${cpus}ds_v4`, `Standard_E${cpus}ads_v5`]),
 };
 
-const PAGE_SIZE = 2;
+// Azure really does spell the last one in lower case.
+const NAMESPACES = `Cache Compute ContainerService DBforMySQL EventGrid KeyVault ManagedIdentity Network
+  OperationalInsights PolicyInsights Storage Web`
+  .split(/\s+/)
+  .map((name) => `Microsoft.${name}`)
+  .concat("microsoft.insights");
 
-function page(entries: unknown[], url: URL): Reply {
-  const end = Number(url.searchParams.get("$skiptoken") ?? 0) + PAGE_SIZE;
+function page(entries: unknown[], url: URL, size = 2): Reply {
+  const end = Number(url.searchParams.get("$skiptoken") ?? 0) + size;
   const next = new URL(url);
   next.searchParams.set("$skiptoken", String(end));
-  return ok({ value: entries.slice(end - PAGE_SIZE, end), nextLink: end < entries.length ? next.href : undefined });
+  return ok({ value: entries.slice(end - size, end), nextLink: end < entries.length ? next.href : undefined });
 }
 
 /** What a subscription says about itself, in the shapes of Azure's REST specification. Every list comes in pages. */
@@ -76,12 +81,14 @@ export class SubscriptionFacts {
     }
     if (method !== "GET") return undefined;
     const state = (name: string) => this.registrations[name] ?? "Registered";
-    const namespace = at("([^/]+)")?.[1];
-    if (namespace) return ok({ id: url.pathname, namespace, registrationState: state(namespace), resourceTypes: [] });
+    if (/^\/subscriptions\/[^/]+\/providers$/.test(url.pathname)) {
+      const providers = NAMESPACES.map((namespace) => ({ namespace, registrationState: state(namespace) }));
+      return page(providers, url, 8);
+    }
     const feature = at("Microsoft.Features/providers/Microsoft.Compute/features/([^/]+)")?.[1];
     if (feature)
       return ok({ id: url.pathname, name: `Microsoft.Compute/${feature}`, properties: { state: state(feature) } });
-    if (at("Microsoft.Compute/locations/[^/]+/usages")) return page(this.usages(), url);
+    if (at("Microsoft.Compute/locations/[^/]+/usages")) return page(this.usages(), url, 4);
     const region = at("Microsoft.DBforMySQL/locations/([^/]+)/capabilities")?.[1];
     if (region) return page(this.mysqlCapabilities(region), url);
     if (at("Microsoft.Network/locations/[^/]+/CheckDnsNameAvailability")) return this.labelAvailability(url);
