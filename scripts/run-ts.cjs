@@ -65,7 +65,7 @@ function deferZipLibrary() {
   try {
     const id = createRequire(entryRequire.resolve("cdktf")).resolve("archiver");
     if (!id.includes(path.join("cdktf", "node_modules"))) return;
-    const exports = (...args) => delete require.cache[id] && require(id)(...args);
+    const exports = (...args) => Reflect.deleteProperty(require.cache, id) && require(id)(...args);
     require.cache[id] = { id, filename: id, loaded: true, exports };
   } catch {
     // Without cdktf or its own copy of the library there is nothing to defer.

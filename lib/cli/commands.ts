@@ -1,9 +1,10 @@
 import { check } from "./check";
 import type { CommandDefinition } from "./command";
+import { diagram } from "./diagram";
 import { importCommand } from "./import";
 import { init } from "./init";
 import { preflight } from "./preflight";
 import { zones } from "./zones";
 
 /** In the order of `--help`, which is the order a new user needs them in. */
-export const COMMANDS: readonly CommandDefinition[] = [init, check, zones, preflight, importCommand];
+export const COMMANDS: readonly CommandDefinition[] = [init, check, zones, preflight, importCommand, diagram];

@@ -1,0 +1,22 @@
+import { EXIT, type CommandDefinition } from "./command";
+
+export const diagram: CommandDefinition<{ json?: boolean }> = {
+  name: "diagram",
+  summary: "draw the deployment as Mermaid, from its synthesized stack",
+  examples: ["wandb-azure diagram > platform.mmd", "wandb-azure diagram environments/prod.yaml --json"],
+  reports: true,
+  configure: (command) => command.argument("[file]", "a configuration (default: PLATFORM_CONFIG, or platform.yaml)"),
+  async run([file], { json }, terminal) {
+    const { defaultConfigPath, loadConfigFile } = await import("../config/load");
+    const loaded = loadConfigFile(file ?? defaultConfigPath());
+    const { graphOf } = await import("./diagram/graph");
+    const { toMermaid } = await import("./diagram/mermaid");
+    const graph = await terminal.progress("Synthesizing", async () => {
+      const { synthesizedStack } = await import("./diagram/stack");
+      return graphOf(synthesizedStack(loaded), loaded.config);
+    });
+    if (json) terminal.printJson({ ...graph, mermaid: toMermaid(graph) });
+    else terminal.print(toMermaid(graph));
+    return EXIT.fine;
+  },
+};

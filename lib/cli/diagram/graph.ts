@@ -1,0 +1,126 @@
+import type { ResolvedConfig } from "../../config/validate";
+import { PARTS, poolLines, type GroupId, type Shape } from "./parts";
+import { Resources, attribute, type Resource, type StackJson } from "./resources";
+
+export interface GraphNode {
+  /** The Terraform address, or a word for something that the stack does not create. */
+  readonly id: string;
+  readonly lines: readonly string[];
+  readonly shape: Shape;
+  readonly group: GroupId | null;
+}
+
+export interface GraphEdge {
+  readonly from: string;
+  readonly to: string;
+  readonly label: string | null;
+  /** `order` says only that `from` is installed first. */
+  readonly kind: "uses" | "order";
+}
+
+export interface Graph {
+  /** Each lies inside the one before it. */
+  readonly groups: readonly { readonly id: GroupId; readonly title: string }[];
+  readonly nodes: readonly GraphNode[];
+  readonly edges: readonly GraphEdge[];
+}
+
+const APPLICATION = "helm_release.app_wandb";
+const GATEWAY = "azurerm_application_gateway.gateway_gateway";
+const CLUSTER = "azurerm_kubernetes_cluster.cluster_aks";
+
+const uses = (from: string, to: string, label: string | null = null): GraphEdge => ({ from, to, label, kind: "uses" });
+const outside = (id: string, ...lines: string[]): GraphNode => ({ id, lines, shape: "outside", group: null });
+const isOf = (type: string, address: string): boolean => address.startsWith(`${type}.`);
+
+function nodeOf(resource: Resource): GraphNode[] {
+  const part = PARTS[resource.type];
+  if (!part) return [];
+  const lines = part.lines((path) => attribute(resource, path)).filter((line) => line !== undefined);
+  const titled = resource.address === APPLICATION ? ["Weights & Biases"] : lines;
+  return [{ id: resource.address, lines: titled, shape: part.shape ?? "service", group: part.group }];
+}
+
+/** What W&B uses and the stack does not create. */
+function broughtNodes({ storage, redis, clickhouse }: ResolvedConfig): GraphNode[] {
+  return [
+    storage.type === "azure" && outside("bucket", "Your blob container", storage.container),
+    storage.type === "s3" && outside("bucket", "Your S3 bucket", storage.bucket),
+    storage.type === "gcs" && outside("bucket", "Your GCS bucket", storage.bucket),
+    redis.type === "external" && outside("redis", "Your Redis", redis.host),
+    clickhouse !== undefined && outside("clickhouse", "ClickHouse", clickhouse.host),
+  ].filter((node) => node !== false);
+}
+
+function groupsOf(resources: Resources, config: ResolvedConfig): Graph["groups"] {
+  const [network] = resources.ofType("azurerm_virtual_network");
+  const existingNetwork = config.network.existing?.virtualNetworkId.split("/").at(-1);
+  return [
+    {
+      id: "network",
+      title: network
+        ? `Network ${attribute(network, "name")}, ${attribute(network, "address_space.0")}`
+        : `Your network ${existingNetwork}`,
+    },
+    { id: "cluster", title: `AKS ${config.names.cluster}` },
+  ];
+}
+
+function installOrder(resources: Resources): GraphEdge[] {
+  return resources
+    .ofType("helm_release")
+    .flatMap(({ address, block }) =>
+      ((block.depends_on ?? []) as string[])
+        .filter((earlier) => isOf("helm_release", earlier))
+        .map((from): GraphEdge => ({ from, to: address, label: null, kind: "order" })),
+    );
+}
+
+/** The edges that the stack's own references show. */
+function referenceEdges(resources: Resources, drawn: ReadonlySet<string>): GraphEdge[] {
+  const usedBy = (...addresses: string[]): string[] => resources.usedBy(addresses, drawn);
+  const addressesOf = (type: string): string[] => resources.ofType(type).map(({ address }) => address);
+  const isData = (address: string): boolean => ![CLUSTER, GATEWAY].includes(address) && !isOf("helm_release", address);
+  const behindEndpoints = usedBy(...addressesOf("azurerm_private_endpoint"));
+  const settings = ["local.app_spec", ...addressesOf("kubernetes_secret_v1").filter((id) => id.includes(".app_"))];
+  const keyUsers = [...drawn].filter((address) => !isOf("helm_release", address));
+  return [
+    ...usedBy(...settings)
+      .filter(isData)
+      .map((to) => uses(APPLICATION, to, behindEndpoints.includes(to) ? "private endpoint" : null)),
+    ...keyUsers.flatMap((from) =>
+      usedBy(from)
+        .filter((to) => isOf("azurerm_key_vault", to))
+        .map((to) => uses(from, to, "encryption key")),
+    ),
+    ...addressesOf("azurerm_nat_gateway").map((to) => uses(CLUSTER, to, "egress")),
+  ];
+}
+
+/** The services of a stack and the connections between them. */
+export function graphOf(json: StackJson, config: ResolvedConfig): Graph {
+  const resources = new Resources(json);
+  const created = resources.all.flatMap(nodeOf);
+  const pools = resources.ofType("azurerm_kubernetes_cluster").map((cluster): GraphNode => {
+    const lines = poolLines(cluster, resources.ofType("azurerm_kubernetes_cluster_node_pool"));
+    return { id: cluster.address, lines: ["Control plane and nodes", ...lines], shape: "service", group: "cluster" };
+  });
+  const installedByUser: GraphNode[] = created.some(({ id }) => id === APPLICATION)
+    ? []
+    : [{ id: APPLICATION, lines: ["Weights & Biases", "installed by you"], shape: "outside", group: "cluster" }];
+  const brought = broughtNodes(config);
+  const drawn = new Set([...created, ...pools].map(({ id }) => id));
+  const { gateway, network, privateLink } = config;
+  const reach = gateway.internal ? "private address" : network.allowedIpRanges.length > 0 ? "allow-list" : "internet";
+  return {
+    groups: groupsOf(resources, config),
+    nodes: [outside("users", "Users", config.url), ...created, ...installedByUser, ...pools, ...brought],
+    edges: [
+      uses("users", GATEWAY, privateLink.enabled ? `${reach}, private link` : reach),
+      uses(GATEWAY, APPLICATION),
+      ...brought.map(({ id }) => uses(APPLICATION, id)),
+      ...referenceEdges(resources, drawn),
+      ...installOrder(resources),
+    ],
+  };
+}
