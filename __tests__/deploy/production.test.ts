@@ -1,0 +1,51 @@
+import { loadConfig } from "../../lib";
+import { mergeTrees } from "../../lib/config/tree";
+import { AKS, STORAGE, deployedValues } from "../support/deployed";
+import type { Deployment } from "../support/deployment";
+import { exampleFile } from "../support/examples";
+import { seedExisting } from "../support/existing";
+import { useSandbox } from "../support/use-sandbox";
+
+const sandbox = useSandbox();
+const { azure } = sandbox;
+const config = loadConfig(exampleFile("production"));
+
+let deployment: Deployment;
+let brought: ReturnType<typeof azure.list>;
+
+beforeAll(async () => {
+  seedExisting(azure, config);
+  brought = azure.list();
+  deployment = await sandbox.deployment(exampleFile("production"));
+  await deployment.apply();
+});
+
+test("the production example deploys through kubelogin, and plans empty", async () => {
+  expect(azure.one(AKS).properties).toMatchObject({
+    disableLocalAccounts: true,
+    apiServerAccessProfile: { enablePrivateCluster: true },
+  });
+  expect(await deployedValues(sandbox)).toMatchObject({ global: { defaultBucket: { name: azure.one(STORAGE).name } } });
+  expect(deployment.outputs().address).toBe(config.gateway!.privateIp);
+  expect((await deployment.plan()).changes).toEqual({});
+});
+
+test("destroy leaves the network, and all else that was brought, as it was", async () => {
+  await deployment.synth(mergeTrees(config, { deletionProtection: false }));
+  await deployment.destroy();
+  expect(brought.map(({ type }) => type)).toContain("Microsoft.Network/virtualNetworks/subnets");
+  expect(azure.list()).toEqual(brought);
+});
+
+test("nothing that was brought was ever written to, beyond roles, links and the host's record", () => {
+  const ids = brought.filter(({ type }) => !/resourceGroups$/i.test(type)).map(({ id }) => id.toLowerCase());
+  const written = azure.requests
+    .filter(({ method }) => ["PUT", "PATCH", "DELETE"].includes(method))
+    .map(({ url }) => url.pathname.toLowerCase().replace(/^\/+/, "/"))
+    .filter((path) => ids.some((id) => path.startsWith(id)));
+  expect([...new Set(written.map((path) => path.split("/").at(-2)))].sort()).toEqual([
+    "a",
+    "roleassignments",
+    "virtualnetworklinks",
+  ]);
+});

@@ -1,0 +1,236 @@
+import { NAME_KEYS } from "../../lib/config/name-table";
+import type { Tree } from "../../lib/config/tree";
+import { DNS01, DNS_ZONE_ID, EXISTING_NETWORK, NETWORK_ID, OTHER_SUBSCRIPTION, OWN_SUBSCRIPTION } from "../support/ids";
+import { idOf, privateZoneIdOf, subnetIdOf } from "../support/ids";
+
+/** A new value for a key, then whatever the configuration needs for that key to apply. */
+export type KeyCase = [value: unknown, ...context: Tree[]];
+
+/** The least that each variant of a union needs. */
+export const VARIANTS: Record<string, Record<string, Tree>> = {
+  tls: { http01: { email: "ops@example.com" }, dns01: { email: "ops@example.com" }, certificate: {}, none: {} },
+  redis: { managed: {}, classic: {}, external: { host: "redis.example.com" } },
+  storage: {
+    managed: {},
+    azure: { account: idOf("Storage/storageAccounts/own"), container: "files" },
+    s3: { bucket: "files", region: "us-east-1" },
+    gcs: { bucket: "files" },
+  },
+  state: { local: {}, azure: { storageAccount: "state" }, hcp: { organization: "acme" } },
+};
+
+const ranges = ["203.0.113.0/24"];
+const ids = [OTHER_SUBSCRIPTION];
+const linked = { privateLink: { enabled: true } };
+const privateCluster = { cluster: { access: { private: true } } };
+const pool = { cluster: { nodePools: { extra: { vmSize: "Standard_D4s_v5" } } } };
+const restores = {
+  database: { restores: { earlier: { time: "2026-12-01T00:00:00Z" }, extra: { time: "2026-12-02T00:00:00Z" } } },
+};
+const closedStorage = { storage: { access: "allowList", proxy: true } };
+const closedVault = { vault: { access: "allowList", allowedIpRanges: ["198.51.100.7"] }, cluster: { kms: false } };
+const clickhouse = {
+  clickhouse: {
+    host: "clickhouse.example.com",
+    privateLink: { serviceAlias: "a.azure.privatelinkservice", region: "eastus2" },
+  },
+};
+const sso = { app: { sso: { issuer: "https://sso.example.com", clientId: "wandb" } } };
+const pinned = { app: { version: "0.84.0", chart: { version: "0.44.13" } } };
+const window = { maintenance: { day: "Sunday" } };
+const subnetIds = (more: Tree): Tree => ({ network: { existing: { subnetIds: more } } });
+const MIRROR = "https://mirror.example.com";
+
+const EVERY_NAME = [
+  DNS01,
+  privateCluster,
+  closedVault,
+  clickhouse,
+  {
+    network: { egress: { type: "natGateway" } },
+    gateway: { waf: "detection" },
+    privateLink: { allowedSubscriptions: ids },
+  },
+  { database: { customerKey: true }, monitoring: { logs: true, azureMetrics: true, alertEmails: ["ops@example.com"] } },
+];
+const nameContext = (key: string): Tree[] => [
+  ...EVERY_NAME,
+  key === "queue" ? { storage: { queue: true } } : closedStorage,
+];
+
+/** By key, or by `key/type` where the variants of a union differ. */
+export const KEY_CASES: Record<string, KeyCase> = {
+  name: ["other"],
+  subscriptionId: [OTHER_SUBSCRIPTION],
+  location: ["westeurope"],
+  host: ["other.example.com"],
+  size: ["large"],
+  tags: [{ team: "research" }],
+  deletionProtection: [false],
+  zoneRedundant: [false],
+  deployers: [ids],
+  resourceGroupId: [`/subscriptions/${OWN_SUBSCRIPTION}/resourceGroups/own`],
+  "tls.email": ["other@example.com"],
+  "tls.staging": [true],
+  "tls.certManager.version": ["v1.20.0"],
+  "tls.certManager.repository": [MIRROR],
+  "dns.zoneId": [DNS_ZONE_ID],
+  "dns.record": [false, DNS01],
+  "dns.ttlSeconds": [60, DNS01],
+  "network.cidr": ["10.20.0.0/16"],
+  ...Object.fromEntries(
+    ["nodes", "gateway", "database", "endpoints", "privateLink", "apiServer"].flatMap((role) => [
+      [`network.subnets.${role}`, ["10.10.99.0/24", linked, privateCluster]],
+      [
+        `network.existing.subnetIds.${role}`,
+        [
+          subnetIdOf("other"),
+          EXISTING_NETWORK,
+          linked,
+          privateCluster,
+          { gateway: { privateIp: "10.0.0.9" } },
+          subnetIds({ privateLink: subnetIdOf("link"), apiServer: subnetIdOf("api") }),
+        ],
+      ],
+    ]),
+  ),
+  // Its subnets must lie in it, so only its spelling can change alone.
+  "network.existing.virtualNetworkId": [NETWORK_ID.replace("spoke", "SPOKE"), EXISTING_NETWORK],
+  "network.podCidr": ["10.200.0.0/16"],
+  "network.serviceCidr": ["10.200.0.0/16"],
+  "network.allowedIpRanges": [ranges, DNS01],
+  "network.egress.type": ["natGateway"],
+  "network.egress.publicIps": [ranges, EXISTING_NETWORK, { network: { egress: { type: "firewall" } } }],
+  "network.privateDnsZoneIds.database": [privateZoneIdOf("own.mysql.database.azure.com")],
+  "network.privateDnsZoneIds.redis": [privateZoneIdOf("privatelink.redis.azure.net")],
+  "network.privateDnsZoneIds.storage": [privateZoneIdOf("privatelink.blob.core.windows.net"), closedStorage],
+  "network.privateDnsZoneIds.vault": [privateZoneIdOf("privatelink.vaultcore.azure.net"), closedVault],
+  "network.privateDnsZoneIds.cluster": [privateZoneIdOf("private.eastus2.azmk8s.io"), privateCluster],
+  "network.linkPrivateDnsZones": [
+    false,
+    { network: { privateDnsZoneIds: { redis: privateZoneIdOf("privatelink.redis.azure.net") } } },
+  ],
+  "gateway.internal": [true, DNS01],
+  "gateway.privateIp": ["10.10.4.100"],
+  "gateway.waf": ["prevention", { gateway: { waf: "detection" } }],
+  "gateway.tlsPolicy": ["AppGwSslPolicy20220101"],
+  "gateway.minCapacity": [1],
+  "gateway.maxCapacity": [9],
+  "gateway.requestTimeoutSeconds": [60],
+  "privateLink.enabled": [true],
+  "privateLink.allowedSubscriptions": [ids, linked],
+  "privateLink.approverImage": ["example.com/node:24", { privateLink: { allowedSubscriptions: ids } }],
+  "cluster.vmSize": ["Standard_D16s_v5"],
+  "cluster.zones": [["2", "3"]],
+  "cluster.zoneCount": [3],
+  "cluster.minNodesPerZone": [2],
+  "cluster.maxNodesPerZone": [9],
+  "cluster.diskSizeGb": [512],
+  "cluster.maxPods": [60],
+  "cluster.tier": ["Free"],
+  "cluster.tags": [{ role: "kubernetes" }],
+  "cluster.kubernetesVersion": ["1.36"],
+  "cluster.nodeImageUpgrades": ["None"],
+  "cluster.kms": [false],
+  "cluster.hostEncryption": [true],
+  "cluster.keyVaultSecretsProvider": [true],
+  "cluster.access.allowedIpRanges": [ranges],
+  "cluster.access.private": [true],
+  "cluster.access.adminGroups": [ids],
+  "cluster.access.login": ["spn", { cluster: { access: { adminGroups: ids } } }],
+  "cluster.nodePools.*.vmSize": ["Standard_D8s_v5", pool],
+  "cluster.nodePools.*.minNodes": [1, pool],
+  "cluster.nodePools.*.maxNodes": [9, pool],
+  "cluster.nodePools.*.zones": [["1"], pool],
+  "cluster.nodePools.*.spot": [true, pool],
+  "cluster.nodePools.*.diskSizeGb": [512, pool],
+  "cluster.nodePools.*.taints": [["sku=gpu:NoSchedule"], pool],
+  "cluster.nodePools.*.labels": [{ sku: "gpu" }, pool],
+  "database.sku": ["GP_Standard_D4ds_v4"],
+  "database.version": ["8.0"],
+  "database.highAvailability": ["sameZone"],
+  "database.parameters": [{ sort_buffer_size: "1048576" }],
+  "database.customerKey": [true],
+  "database.passwordVersion": [2],
+  "database.backup.retentionDays": [35],
+  "database.backup.geoRedundant": [true],
+  "database.restores.*.time": ["2026-12-03T00:00:00Z", restores],
+  "database.restores.*.from": ["earlier", restores],
+  "database.active": ["extra", restores],
+  "database.retired": [["earlier"], restores],
+  "redis.sku/managed": ["Balanced_B1"],
+  "redis.sku/classic": ["Premium"],
+  "redis.highAvailability": [false],
+  "redis.location": ["centralus"],
+  "redis.capacity": [1],
+  "redis.host": ["other.example.com"],
+  "redis.port": [26379],
+  "redis.tls": [false],
+  "redis.auth": [false],
+  "redis.params": [{ master: "gorilla" }],
+  "storage.container": ["other"],
+  "storage.prefix": ["runs"],
+  "storage.proxy": [true],
+  "storage.keyless": [true],
+  "storage.queue": [true],
+  "storage.customerKey": [true],
+  "storage.softDeleteDays": [30],
+  "storage.versioning": [true],
+  "storage.geoRedundant": [true],
+  "storage.access": ["private", closedStorage],
+  "storage.allowedIpRanges": [ranges, closedStorage],
+  "storage.account": ["other"],
+  "storage.bucket": ["other"],
+  "storage.region": ["eu-west-1"],
+  "storage.endpoint": ["s3.example.com:9000"],
+  "storage.kmsKey": ["arn:aws:kms:us-east-1:1:key/1"],
+  "storage.secretName": ["own-keys"],
+  "vault.access": ["private", EXISTING_NETWORK, { cluster: { kms: false } }],
+  "vault.allowedIpRanges": [ranges, closedVault],
+  "vault.hsm": [true],
+  "vault.keyRotationDays": [90, { database: { customerKey: true } }],
+  "clickhouse.host": ["other.example.com", clickhouse],
+  "clickhouse.port": [9443, clickhouse],
+  "clickhouse.database": ["other", clickhouse],
+  "clickhouse.user": ["other", clickhouse],
+  "clickhouse.replicated": [true, clickhouse],
+  "clickhouse.privateLink.serviceAlias": ["b.azure.privatelinkservice", clickhouse],
+  "clickhouse.privateLink.region": ["westus3", clickhouse],
+  "app.install": [false],
+  "app.namespace": ["other"],
+  "app.env": [{ A: "1" }],
+  "app.componentEnv": [{ parquet: { A: "1" } }],
+  "app.secretEnv": [["A"]],
+  "app.sso.issuer": ["https://other.example.com", sso],
+  "app.sso.clientId": ["other", sso],
+  "app.sso.method": ["implicit", sso],
+  "app.sso.clientSecret": [true, sso],
+  "app.version": ["0.82.2"],
+  "app.image": ["example.com/local"],
+  "app.imageRegistry": ["mirror.example.com"],
+  "app.airgapped": [true, pinned],
+  "app.chart.version": ["0.43.8"],
+  "app.chart.repository": [MIRROR, pinned],
+  "app.operator.install": [false],
+  "app.operator.version": ["1.21.0"],
+  "app.operator.chartVersion": ["1.4.0"],
+  "app.operator.repository": [MIRROR],
+  "app.values": [{ global: { a: 1 } }],
+  "maintenance.day": ["Monday", window],
+  "maintenance.startHour": [22, window],
+  "maintenance.durationHours": [8, window],
+  "monitoring.azureMetrics": [true],
+  "monitoring.logs": [true],
+  "monitoring.workspaceId": [idOf("OperationalInsights/workspaces/central"), { monitoring: { logs: true } }],
+  "monitoring.retentionDays": [90, { monitoring: { logs: true } }],
+  "monitoring.alertEmails": [["ops@example.com"]],
+  "monitoring.actionGroupId": [idOf("Insights/actionGroups/on-call")],
+  "state.storageAccount": ["other"],
+  "state.container": ["other"],
+  "state.key": ["other.tfstate"],
+  "state.organization": ["other"],
+  "state.workspace": ["other"],
+  "state.hostname": ["tfe.example.com"],
+  "names.suffix": ["other"],
+  ...Object.fromEntries(NAME_KEYS.map((key) => [`names.${key}`, ["other", ...nameContext(key)]])),
+};

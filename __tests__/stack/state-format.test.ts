@@ -1,0 +1,42 @@
+import fs from "node:fs";
+import path from "node:path";
+import { parse } from "yaml";
+import { loadConfig } from "../../lib";
+import { resolveConfig } from "../../lib/config/validate";
+import { BUNDLED_CONFIG } from "../support/bundled-config";
+import { EXAMPLES, exampleFile } from "../support/examples";
+import { resourcesOf, synthStack } from "../support/synth";
+
+// Not a snapshot, so that `jest -u` cannot rewrite it. A line may be added; one that changes needs a `moved` block.
+const pinned = parse(fs.readFileSync(path.join(__dirname, "state-format.yaml"), "utf8"));
+
+const standard = synthStack(BUNDLED_CONFIG);
+const stacks = EXAMPLES.map((name) => synthStack(loadConfig(exampleFile(name))));
+
+test("the default's addresses are the pinned ones", () => {
+  expect(Object.keys(resourcesOf(standard)).sort()).toEqual(pinned.default);
+});
+
+test("the addresses that options add are the pinned ones", () => {
+  const all = new Set(stacks.flatMap((json) => Object.keys(resourcesOf(json))));
+  expect([...all].filter((address) => !pinned.default.includes(address)).sort()).toEqual(pinned.optional);
+});
+
+test("provider aliases, which state also records, are the pinned ones", () => {
+  const aliases = Object.entries(standard.provider as Record<string, { alias?: string }[]>).flatMap(([name, each]) =>
+    each.filter(({ alias }) => alias).map(({ alias }) => `${name}.${alias}`),
+  );
+  expect(aliases.sort()).toEqual(pinned.providers);
+});
+
+test("Azure names and the subnet layout are the pinned ones", () => {
+  const { names, network } = resolveConfig(BUNDLED_CONFIG);
+  expect({ names, subnets: network.subnets }).toEqual({ names: pinned.names, subnets: pinned.subnets });
+});
+
+test("every address that protection forgets is one that some configuration creates", () => {
+  const forgotten = [standard, ...stacks].flatMap((json) => (json.removed as { from: string }[] | undefined) ?? []);
+  const known = [...pinned.default, ...pinned.optional];
+  expect(forgotten.length).toBeGreaterThan(0);
+  expect([...new Set(forgotten.map(({ from }) => from))].filter((from) => !known.includes(from))).toEqual([]);
+});
