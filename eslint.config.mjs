@@ -8,10 +8,17 @@ const providerRoot = {
 };
 const cdktf = { regex: "^(cdktf|constructs|@cdktf/provider-)", message: "Validation must run without loading cdktf." };
 
+const runsTerraform = {
+  name: "cdktf",
+  importNames: ["DataResource", "CloudBackend"],
+  message: "It runs `terraform version`, and synthesis must work without Terraform. Use ours in lib/terraform.",
+};
+
 /** Imports point one way: a layer may not reach the ones listed. */
 function layer(files, above, ...more) {
   const upward = { regex: `^(\\.\\./)+(${above.join("|")})(/|$)`, message: "Imports point towards config/." };
-  return { files, rules: { "no-restricted-imports": ["error", { patterns: [providerRoot, upward, ...more] }] } };
+  const restricted = { paths: [runsTerraform], patterns: [providerRoot, upward, ...more] };
+  return { files, rules: { "no-restricted-imports": ["error", restricted] } };
 }
 
 export default tseslint.config(

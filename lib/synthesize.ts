@@ -22,7 +22,7 @@ function withoutUnset(value: unknown): unknown {
 }
 
 /** Gives the same JSON as `WandbStack` for less work, provided that it refers to no other stack. */
-class StandaloneStack extends WandbStack {
+export class StandaloneStack extends WandbStack {
   // cdktf's own version resolves the whole stack an extra time, to find such references.
   override prepareStack(): void {
     // Most attributes of a binding are unset, and cdktf would search each of their names for tokens.
@@ -34,7 +34,7 @@ class StandaloneStack extends WandbStack {
 }
 
 /** cdktf records a stack trace for every token, which takes a third of a stack's time. Errors keep their own. */
-function withoutTokenTraces(work: () => void): void {
+export function withoutTokenTraces(work: () => void): void {
   const { captureStackTrace } = Error;
   Error.captureStackTrace = () => undefined;
   try {

@@ -108,13 +108,16 @@ default:
   - azurerm_subnet.network_endpoints
   - azurerm_subnet.network_gateway
   - azurerm_subnet.network_nodes
+  - azurerm_subnet.network_private_link
   - azurerm_subnet_network_security_group_association.network_database_secured
   - azurerm_subnet_network_security_group_association.network_endpoints_secured
   - azurerm_subnet_network_security_group_association.network_gateway_secured
   - azurerm_subnet_network_security_group_association.network_nodes_secured
+  - azurerm_subnet_network_security_group_association.network_private_link_secured
   - azurerm_user_assigned_identity.identity_app_identity
   - azurerm_user_assigned_identity.identity_cluster_identity
   - azurerm_virtual_network.network_vnet
+  - azurerm_web_application_firewall_policy.gateway_waf
   - helm_release.app_issuer
   - helm_release.app_operator
   - helm_release.app_wandb
@@ -203,14 +206,11 @@ optional:
   - azurerm_role_assignment.vault_storage_key_user
   - azurerm_role_definition.approver_definition
   - azurerm_storage_queue.storage_queue
-  - azurerm_subnet.network_private_link
   - azurerm_subnet_nat_gateway_association.network_nodes_egress
-  - azurerm_subnet_network_security_group_association.network_private_link_secured
   - azurerm_user_assigned_identity.approver_identity
   - azurerm_user_assigned_identity.dns_solver_identity
   - azurerm_user_assigned_identity.identity_encryption_identity
   - azurerm_user_assigned_identity.monitoring_collector_identity
-  - azurerm_web_application_firewall_policy.gateway_waf
   - helm_release.app_approver
   - kubernetes_secret_v1.app_secret_clickhouse
   - kubernetes_secret_v1.app_secret_env

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { App } from "cdktf";
-import { type PlatformConfig, WandbStack } from "../../lib";
+import type { PlatformConfig } from "../../lib";
 import { type Tree, mergeTrees } from "../../lib/config/tree";
+import { StandaloneStack, withoutTokenTraces } from "../../lib/synthesize";
 import type { TerraformJson } from "./adapt";
 import { BUNDLED_CONFIG } from "./bundled-config";
 
@@ -20,8 +21,10 @@ export function synthApp(build: (app: App) => void): Record<string, TerraformJso
   process.chdir(project);
   try {
     const app = new App({ outdir: "cdktf.out" });
-    build(app);
-    app.synth();
+    withoutTokenTraces(() => {
+      build(app);
+      app.synth();
+    });
     const read = (stack: string) => fs.readFileSync(`cdktf.out/stacks/${stack}/cdk.tf.json`, "utf8");
     return Object.fromEntries(fs.readdirSync("cdktf.out/stacks").map((stack) => [stack, JSON.parse(read(stack))]));
   } finally {
@@ -31,7 +34,7 @@ export function synthApp(build: (app: App) => void): Record<string, TerraformJso
 }
 
 export function synthStack(config: PlatformConfig): TerraformJson {
-  return synthApp((app) => new WandbStack(app, "stack", config)).stack as TerraformJson;
+  return synthApp((app) => new StandaloneStack(app, "stack", config)).stack as TerraformJson;
 }
 
 /** The bundled configuration's stack, with these changes. */

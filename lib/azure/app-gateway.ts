@@ -88,7 +88,9 @@ export class AppGateway extends Construct {
     });
     const subnetId = network.subnetId("gateway");
     const linkSubnetId = linked ? network.subnetId("privateLink") : undefined;
-    const policy = waf === "off" ? undefined : wafPolicy(this, "waf", props);
+    // It stays, at no cost, while the firewall is off: Terraform would delete it before the gateway lets go of it.
+    const firewall = wafPolicy(this, "waf", props);
+    const policy = waf === "off" ? undefined : firewall;
     const sku = policy ? "WAF_v2" : "Standard_v2";
     const privateFrontend = {
       name: PRIVATE_FRONTEND,

@@ -21,8 +21,7 @@ const SUBNET_SETTINGS: Readonly<Record<SubnetRole, Partial<SubnetConfig>>> = {
   // Azure adds this service endpoint for the server's backups, and Terraform would take it away again.
   database: { ...delegatedTo("Microsoft.DBforMySQL/flexibleServers"), serviceEndpoints: ["Microsoft.Storage"] },
   endpoints: { privateEndpointNetworkPolicies: "Enabled" },
-  // `createBeforeDestroy` makes the gateway let go of the subnet before it is deleted.
-  privateLink: { privateLinkServiceNetworkPoliciesEnabled: false, lifecycle: { createBeforeDestroy: true } },
+  privateLink: { privateLinkServiceNetworkPoliciesEnabled: false },
   apiServer: delegatedTo("Microsoft.ContainerService/managedClusters"),
 };
 

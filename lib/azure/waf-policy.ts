@@ -57,7 +57,5 @@ export function wafPolicy(
           },
         ]
       : undefined,
-    // Makes the gateway let go of the policy before it is deleted.
-    lifecycle: { createBeforeDestroy: true },
   });
 }

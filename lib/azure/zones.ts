@@ -5,7 +5,7 @@ import { DataAzapiResourceList } from "../terraform/azapi";
 import { KeptValue } from "../terraform/kept-value";
 import { warnUnless } from "../terraform/lifecycle";
 import { aliasOf, requireAzapi } from "../terraform/providers";
-import { expression } from "../terraform/text";
+import { expression, expressionIn } from "../terraform/text";
 
 export interface ZonesProps extends Pick<ClusterSettings, "vmSize" | "zones" | "zoneCount"> {
   readonly subscriptionId: string;
@@ -60,7 +60,7 @@ export class Zones extends Construct {
         warnUnless(this, aliasOf(this), stillUsable, `${vmSize} is now restricted in a zone in use. ${remedy}`);
       }
     }
-    this.chosen = taken.map(expression);
+    this.chosen = taken.map((zone) => expressionIn(this, zone));
   }
 
   private choose(pool: number, offer: Offer, taken: string): string {

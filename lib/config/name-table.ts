@@ -99,7 +99,7 @@ export const NAME_TABLE: Readonly<Record<NameKey, NameEntry>> = {
   gatewaySubnet: subnet("gateway"),
   databaseSubnet: subnet("database"),
   endpointsSubnet: subnet("endpoints"),
-  privateLinkSubnet: subnet("private-link", (s) => s.privateLink.enabled),
+  privateLinkSubnet: subnet("private-link"),
   apiServerSubnet: subnet("api-server", (s) => s.cluster.access.private),
   gatewaySecurityGroup: local("the gateway subnet's security group", "gateway", networkRule(80), newNetwork),
   internalSecurityGroup: local("the other subnets' security group", "internal", networkRule(80), newNetwork),
@@ -108,7 +108,7 @@ export const NAME_TABLE: Readonly<Record<NameKey, NameEntry>> = {
   gateway: local("the Application Gateway", "gateway", networkRule(80)),
   publicIp: local("the gateway's address", "gateway", networkRule(80)),
   publicIpLabel: global("that address's DNS label", 63),
-  wafPolicy: local("the WAF policy", "waf", networkRule(80), (s) => s.gateway.waf !== "off"),
+  wafPolicy: local("the WAF policy", "waf", networkRule(80)),
   // Leaves room for a restore's name within Azure's 63 characters.
   database: global("the MySQL server", 50),
   redis: global("the Redis instance", 50, (s) => s.redis.type !== "external"),

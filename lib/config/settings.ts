@@ -76,7 +76,11 @@ function redisSettings({ redis, size, location }: ParsedConfig): RedisSettings {
 }
 
 function networkSettings({ network, cluster }: ParsedConfig, privateLink: boolean): NetworkSettings {
-  const optional: Partial<Record<SubnetRole, boolean>> = { privateLink, apiServer: cluster.access.private };
+  const optional: Partial<Record<SubnetRole, boolean>> = {
+    // Ours stays while unused: Terraform would delete it before the gateway lets go of it, which Azure refuses.
+    privateLink: privateLink || !network.existing,
+    apiServer: cluster.access.private,
+  };
   return {
     ...network,
     subnets: { ...defaultSubnets(network.cidr), ...network.subnets },

@@ -1,4 +1,4 @@
-import { Fn, TerraformLocal, Token, ref } from "cdktf";
+import { Fn, TerraformLocal, TerraformStack, Token, ref } from "cdktf";
 import type { Construct } from "constructs";
 import { isTree } from "../config/tree";
 
@@ -28,4 +28,9 @@ export function yamlOf(scope: Construct, id: string, tree: unknown): string {
 export function expression(source: string): string {
   // A token, because cdktf would quote a plain "${...}" as text in a function's arguments.
   return Token.asString(ref(source));
+}
+
+/** The same, for a value that another stack may read. */
+export function expressionIn(scope: Construct, source: string): string {
+  return Token.asString(ref(source, TerraformStack.of(scope)));
 }

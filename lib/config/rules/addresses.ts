@@ -93,8 +93,13 @@ export const addressRules: readonly Rule[] = [
   }),
   onlyWhen("network.cidr", ["network.existing"], newNetwork, "network.existing is left out"),
   onlyWhen("network.subnets", ["network.existing"], newNetwork, "network.existing is left out"),
-  ...["network.subnets", "network.existing.subnetIds"].flatMap((section) => [
-    onlyWhen(`${section}.privateLink`, ["privateLink"], (s) => s.privateLink.enabled, "privateLink is enabled"),
-    onlyWhen(`${section}.apiServer`, ["cluster.access"], (s) => s.cluster.access.private, "the cluster is private"),
-  ]),
+  onlyWhen(
+    "network.existing.subnetIds.privateLink",
+    ["privateLink"],
+    (s) => s.privateLink.enabled,
+    "privateLink is enabled",
+  ),
+  ...["network.subnets.apiServer", "network.existing.subnetIds.apiServer"].map((key) =>
+    onlyWhen(key, ["cluster.access"], (s) => s.cluster.access.private, "the cluster is private"),
+  ),
 ];

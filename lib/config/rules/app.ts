@@ -1,13 +1,32 @@
 import type { Settings } from "../settings";
+import { survivesUnquoted } from "../unquoted";
 import { onlyWhen, rule, type Rule } from "./rule";
 
 const KEYLESS_CHART = "0.44.13";
 const KEYLESS_SERVER = "0.84.0";
+const OCI_OPERATOR = "1.22.0";
+
+function isOlder(version: string | undefined, minimum: string): boolean {
+  return version !== undefined && version.localeCompare(minimum, "en", { numeric: true }) < 0;
+}
+
+/** W&B's chart writes the bucket's name into YAML without quotes. */
+function readableAsText(key: string): Rule {
+  return rule(key, [], (_settings, given) => {
+    const name = String(given(key) ?? "unset")
+      .split("/")
+      .at(-1);
+    return name && !survivesUnquoted(name) && "W&B's chart would read this name as a number or a switch. Use another.";
+  });
+}
 
 function tooOldForKeyless({ storage }: Settings, pinned: string | undefined, minimum: string): string | false {
   const keyless = "keyless" in storage && storage.keyless;
-  const older = pinned !== undefined && pinned.localeCompare(minimum, "en", { numeric: true }) < 0;
-  return keyless && older && `storage.keyless needs ${minimum} or later; older ones fail silently. Raise this version.`;
+  return (
+    keyless &&
+    isOlder(pinned, minimum) &&
+    `storage.keyless needs ${minimum} or later; older ones fail silently. Raise this version.`
+  );
 }
 
 const installed = ({ app }: Settings): boolean => app.install;
@@ -16,6 +35,15 @@ const operatorInstalled = ({ app }: Settings): boolean => app.install && app.ope
 export const appRules: readonly Rule[] = [
   rule("app.chart.version", ["storage"], (s) => tooOldForKeyless(s, s.app.chart.version, KEYLESS_CHART)),
   rule("app.version", ["storage"], (s) => tooOldForKeyless(s, s.app.version, KEYLESS_SERVER)),
+  ...["storage.account", "storage.bucket", "names.storageAccount"].map(readableAsText),
+  rule(
+    "app.operator.version",
+    ["app.chart"],
+    ({ app }) =>
+      app.chart.repository.startsWith("oci://") &&
+      isOlder(app.operator.version, OCI_OPERATOR) &&
+      `Operators before ${OCI_OPERATOR} ignore an oci:// chart. Raise this, or use an https:// app.chart.repository.`,
+  ),
   onlyWhen("app.chart.repository", ["app.chart"], (s) => s.app.chart.version, "app.chart.version is set"),
   rule(
     "app.airgapped",

@@ -36,7 +36,7 @@ export function setOf<T extends z.ZodType<string>>(item: T): z.ZodArray<T> {
 }
 
 // Terraform, or the YAML reader in Helm, mangles these; cdktf swaps its token marker for an unrelated value.
-const UNCARRIABLE = /TfToken\[|\r(?!\n)|(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/u;
+const UNCARRIABLE = /^\ufeff|TfToken\[|\r(?!\n)|(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/u;
 
 /** Free text, which reaches its destination as typed. */
 export const text = z

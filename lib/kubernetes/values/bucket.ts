@@ -1,6 +1,6 @@
 import { mergeTrees, type Tree } from "../../config/tree";
 import type { ValuesContext } from "./context";
-import { survivesUnquoted } from "./unquoted";
+import { survivesUnquoted } from "../../config/unquoted";
 
 const GCS_CREDENTIALS_FOLDER = "/var/run/secrets/gcs";
 

@@ -1,7 +1,7 @@
 import { serviceAccountSubject } from "../../config/components";
 import type { Tree } from "../../config/tree";
 import type { ValuesContext } from "./context";
-import { survivesUnquoted } from "./unquoted";
+import { survivesUnquoted } from "../../config/unquoted";
 
 export function databaseValues({ config, platform, secrets }: ValuesContext): Tree {
   const { host, port, database, user } = platform.database;
