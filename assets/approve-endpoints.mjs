@@ -13,14 +13,26 @@ function setting(name) {
   return env[name];
 }
 
+/** A connection that fails or times out is reported with status 0. */
+async function send(url, options) {
+  try {
+    const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(60_000) });
+    return { status: reply.status, text: await reply.text(), retryAfter: reply.headers.get("retry-after") };
+  } catch (error) {
+    return { status: 0, text: (error.cause ?? error).message };
+  }
+}
+
 async function call(url, options) {
   for (let attempt = 1; ; attempt++) {
-    const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(60_000) });
-    const text = await reply.text();
-    if (reply.ok) return text ? JSON.parse(text) : {};
-    const passing = reply.status === 429 || reply.status >= 500;
-    if (!passing || attempt === ATTEMPTS) throw new Error(`${new URL(url).pathname} answered ${reply.status}: ${text}`);
-    const asked = Number.parseInt(reply.headers.get("retry-after"));
+    const { status, text, retryAfter } = await send(url, options);
+    if (status >= 200 && status < 300) return text ? JSON.parse(text) : {};
+    // 409: the gateway takes one change at a time, and may still be busy with the last approval.
+    const passing = [0, 409, 429].includes(status) || status >= 500;
+    if (!passing || attempt === ATTEMPTS) {
+      throw new Error(`${new URL(url).pathname} ${status ? `answered ${status}` : "did not answer"}: ${text}`);
+    }
+    const asked = Number.parseInt(retryAfter);
     await sleep(1000 * Math.min(Number.isNaN(asked) ? 2 ** attempt : asked, 60));
   }
 }
@@ -50,7 +62,7 @@ async function listConnections(base, headers) {
 }
 
 function fail(error) {
-  console.error([error.message, error.cause?.message].filter(Boolean).join(": "));
+  console.error(error.message);
   process.exitCode = 1;
 }
 

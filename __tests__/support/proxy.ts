@@ -18,18 +18,18 @@ export interface Proxy {
   close(): void;
 }
 
-/** A loopback proxy that answers for `sites` itself and turns every other host away. It never dials out. */
-export async function startProxy(sites: Site[], authority: KeyPair, onRefused: (host: string) => void): Promise<Proxy> {
-  const siteAt = (host: string) => sites.find((site) => site.serves(host));
-
+/** Lets an HTTP server answer with `handle`. If that throws, the connection is dropped. */
+export function listenerFor(handle: Site["handle"]): http.RequestListener {
   async function answer(incoming: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const url = new URL(
       incoming.url?.startsWith("/") ? `https://${incoming.headers.host}${incoming.url}` : String(incoming.url),
     );
-    const request = { method: incoming.method ?? "GET", url, headers: incoming.headers, body: await text(incoming) };
-    const site = siteAt(url.hostname);
-    if (!site) onRefused(url.host);
-    const reply = (await site?.handle(request)) ?? { status: 403 };
+    const reply = await handle({
+      method: incoming.method ?? "GET",
+      url,
+      headers: incoming.headers,
+      body: await text(incoming),
+    });
     const body = reply.json === undefined ? (reply.body ?? "") : JSON.stringify(reply.json);
     response.writeHead(reply.status, {
       ...(reply.json !== undefined && { "content-type": "application/json; charset=utf-8" }),
@@ -38,8 +38,18 @@ export async function startProxy(sites: Site[], authority: KeyPair, onRefused: (
     });
     response.end(body);
   }
-  const listener: http.RequestListener = (incoming, response) =>
-    void answer(incoming, response).catch((error: Error) => response.destroy(error));
+  return (incoming, response) => void answer(incoming, response).catch((error: Error) => response.destroy(error));
+}
+
+/** A loopback proxy that answers for `sites` itself and turns every other host away. It never dials out. */
+export async function startProxy(sites: Site[], authority: KeyPair, onRefused: (host: string) => void): Promise<Proxy> {
+  const siteAt = (host: string) => sites.find((site) => site.serves(host));
+
+  const listener = listenerFor(async (request) => {
+    const site = siteAt(request.url.hostname);
+    if (!site) onRefused(request.url.host);
+    return (await site?.handle(request)) ?? { status: 403 };
+  });
 
   const contexts = new Map<string, Promise<tls.SecureContext>>();
   const secure = https.createServer(
