@@ -1,3 +1,4 @@
+import { DataAzurermKeyVaultKey } from "@cdktf/provider-azurerm/lib/data-azurerm-key-vault-key";
 import { KeyVault } from "@cdktf/provider-azurerm/lib/key-vault";
 import { KeyVaultKey } from "@cdktf/provider-azurerm/lib/key-vault-key";
 import type { ITerraformDependable } from "cdktf";
@@ -90,7 +91,7 @@ export class Vault extends Construct {
         forget(this, { [keyId]: "azurerm_key_vault_key", [roleId]: "azurerm_role_assignment" });
       return undefined;
     }
-    // AKS pins one version of its key, so only the others can rotate by themselves.
+    // AKS can read Secrets under only its last two versions, so that key never rotates by itself.
     const forEtcd = purpose === "etcd";
     const key = new KeyVaultKey(this, keyId, {
       name: purpose,
@@ -104,8 +105,11 @@ export class Vault extends Construct {
       lifecycle: protection(config.deletionProtection),
     });
     const role = forEtcd ? "Key Vault Crypto User" : "Key Vault Crypto Service Encryption User";
+    // Storage follows new versions. MySQL and AKS must be told, and the key resource only ever knows its first.
+    const newest = (): string =>
+      new DataAzurermKeyVaultKey(this, `${keyId}_newest`, { name: key.name, keyVaultId: key.keyVaultId }).id;
     return {
-      id: forEtcd ? key.id : key.versionlessId,
+      id: purpose === "storage" ? key.versionlessId : newest(),
       identityId: user.id,
       role: grant(this, roleId, { role, on: key.resourceVersionlessId, to: user }),
     };

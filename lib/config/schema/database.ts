@@ -46,7 +46,10 @@ export const database = z.strictObject({
     .record(lowerCased(/^[a-z][a-z0-9_]*$/, "Use a MySQL variable's name, such as sort_buffer_size."), text)
     .default({})
     .describe("Server parameters, over the defaults."),
-  customerKey: z.boolean().default(false).describe("Encrypt with a key in the vault, which rotates by itself."),
+  customerKey: z
+    .boolean()
+    .default(false)
+    .describe("Encrypt with a key in the vault. Each deploy moves to its newest version."),
   passwordVersion: whole(1, 1_000_000).default(1).describe("Raise it to rotate the password and restart W&B."),
   backup: z
     .strictObject({
