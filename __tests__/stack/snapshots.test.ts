@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
+import { sharedNetwork } from "../../examples/library/shared-network";
 import { loadConfig } from "../../lib";
 import { type Tree, isTree } from "../../lib/config/tree";
 import { BUNDLED_CONFIG } from "../support/bundled-config";
 import { EXAMPLES, exampleFile } from "../support/examples";
-import { synthStack } from "../support/synth";
+import { resourcesOf, synthApp, synthStack } from "../support/synth";
 
 const standard = synthStack(BUNDLED_CONFIG);
 
@@ -25,6 +26,12 @@ expect.addSnapshotSerializer({ test: (value) => typeof value === "string", seria
 
 test("the default stack", () => {
   expect(readable(standard)).toMatchSnapshot();
+});
+
+test("a team's bucket", () => {
+  const json = synthApp(sharedNetwork)["shared-network"]!;
+  const own = Object.entries(resourcesOf(json)).filter(([address]) => /\.vision_(?!access_trust_wandb-)/.test(address));
+  expect(readable(Object.fromEntries(own))).toMatchSnapshot();
 });
 
 // Under the default's name and host, so that the snapshot holds only what the example is about.
