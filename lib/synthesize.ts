@@ -5,12 +5,13 @@ import { loadConfigFile, loadConfigFiles, type LoadedConfig } from "./config/loa
 import { ConfigError } from "./config/problems";
 import type { PlatformConfig } from "./config/schema";
 import { isTree, type Tree } from "./config/tree";
+import { tidyConfig } from "./config/validate";
 import { WandbStack } from "./stack";
 import { resourcesIn } from "./terraform/lifecycle";
 
 /** Reads a YAML or JSON configuration. Throws a `ConfigError` with the line of every problem. */
 export function loadConfig(file = "platform.yaml"): PlatformConfig {
-  return loadConfigFile(file).input;
+  return tidyConfig(loadConfigFile(file).input);
 }
 
 function withoutUnset(value: unknown): unknown {
@@ -75,7 +76,8 @@ export function synthesize(path?: string): void {
     );
   } catch (error) {
     if (error instanceof ConfigError) return fail(error.message);
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    fail(`${outdir} cannot be written: ${error.message}. Mend that, or set CDKTF_OUTDIR to another folder.`);
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    fail(`${outdir} cannot be written: ${message}. Mend that, or set CDKTF_OUTDIR to another folder.`);
   }
 }

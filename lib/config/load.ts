@@ -1,13 +1,14 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findClashes } from "./clashes";
 import { ConfigError, type KeyPath, type Problem } from "./problems";
 import type { PlatformConfig } from "./schema";
-import { fileError, readTextFile } from "./text-file";
+import { fileError, readError, readTextFile } from "./text-file";
 import { resolveConfig, type ResolvedConfig } from "./validate";
 import { parseYaml } from "./yaml-source";
 
 export const MAX_CONFIG_BYTES = 2 ** 20;
+const DEFAULT_FILE = "platform.yaml";
 
 export interface LoadedConfig {
   readonly file: string;
@@ -19,7 +20,7 @@ export interface LoadedConfig {
 
 /** The file or folder that `PLATFORM_CONFIG` names, or `platform.yaml`. */
 export function defaultConfigPath(): string {
-  return process.env.PLATFORM_CONFIG || "platform.yaml";
+  return process.env.PLATFORM_CONFIG || DEFAULT_FILE;
 }
 
 function problemsOf(action: () => void): readonly Problem[] {
@@ -33,6 +34,10 @@ function problemsOf(action: () => void): readonly Problem[] {
 }
 
 export function loadConfigFile(file: string): LoadedConfig {
+  if (file === DEFAULT_FILE && !existsSync(file)) {
+    const remedy = "Run this in the project's folder, set PLATFORM_CONFIG, or start a project with wandb-azure init.";
+    throw fileError(file, `There is no such file. ${remedy}`);
+  }
   const { value, lineOf, problems: repeats } = parseYaml(readTextFile(file, MAX_CONFIG_BYTES), file);
   let config: ResolvedConfig | undefined;
   const found = problemsOf(() => (config = resolveConfig(value)));
@@ -41,13 +46,21 @@ export function loadConfigFile(file: string): LoadedConfig {
   return { file, input: value as PlatformConfig, config, lineOf };
 }
 
+const CONFIG_FILE = /^[^.].*\.(ya?ml|json)$/i;
+const PROJECT_FILE = /^(package|package-lock|cdktf|tsconfig.*|jest\.config|.*\.schema)\.json$/;
+
+function namesIn(path: string): string[] | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : undefined;
+  } catch (error) {
+    throw readError(path, error);
+  }
+}
+
 function configFilesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  const files = readdirSync(path).filter(
-    (name) => /^[^.].*\.(ya?ml|json)$/i.test(name) && !name.endsWith(".schema.json"),
-  );
-  if (files.length === 0) throw fileError(path, "This folder holds no .yaml, .yml or .json file. Add one.");
-  return files.sort().map((name) => join(path, name));
+  const files = namesIn(path)?.filter((name) => CONFIG_FILE.test(name) && !PROJECT_FILE.test(name));
+  if (files?.length === 0) throw fileError(path, "This folder holds no .yaml, .yml or .json configuration. Add one.");
+  return files?.sort().map((name) => join(path, name)) ?? [path];
 }
 
 /** Loads one file or a folder of them, and throws a `ConfigError` with every problem in all of them. */

@@ -3,7 +3,7 @@ import { fold } from "./suggest";
 import { leaves } from "./tree";
 
 const SECRET_SHAPES = [
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\./, // a JSON web token, which a W&B licence is
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\./, // a JSON web token, which a W&B licence is
   /-----BEGIN [A-Z ]*PRIVATE KEY-----/,
   /(^|AccountKey=)[A-Za-z0-9+/]{86}==/, // a storage account key
   /:\/\/[^\s/:@]*:(?!\$[({])[^\s/@]+@/, // a password in a URL
@@ -39,6 +39,7 @@ const VARIABLES: readonly [where: RegExp, remedy: string][] = [
 
 function remedy(path: KeyPath): string {
   const name = String(path.at(-1));
+  if (looksSecret(name)) return "pass it as a TF_VAR_ environment variable";
   const known = VARIABLES.find(([where]) => where.test(path.join(".")))?.[1];
   if (path[1] === "env" || path[1] === "componentEnv") {
     if (!/licen[sc]e/i.test(name)) return `list ${name} under app.secretEnv and export TF_VAR_env_${name}`;
@@ -55,6 +56,8 @@ export function findPastedSecrets(input: unknown): Problem[] {
   return [...leaves(input)]
     .filter(([path, value]) => {
       const scalar = typeof value === "string" || typeof value === "number";
+      // A secret that is pasted on a line of its own can be read as a key.
+      if (looksSecret(String(path.at(-1)))) return true;
       return scalar && (looksSecret(String(value)) || hasSecretKey(path, String(value)));
     })
     .map(([path]) => ({ path, message: `This looks like a secret. Remove it from the file, and ${remedy(path)}.` }));

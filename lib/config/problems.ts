@@ -1,3 +1,5 @@
+import { looksSecret } from "./pasted-secrets";
+
 export type KeyPath = readonly (string | number)[];
 
 /** One mistake in a configuration. */
@@ -13,17 +15,27 @@ export interface Problem {
 
 const LONGEST_VALUE_SHOWN = 160;
 
+/** JSON in which characters that cannot be seen, and so are often the fault, are spelt out. */
+function visibleJson(value: unknown): string {
+  const spell = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  // A value from code can be anything, and JSON has no form for a BigInt or a function.
+  const json = JSON.stringify(value, (_, part: unknown) => (typeof part === "bigint" ? String(part) : part)) ?? "";
+  return json.replace(/(?! )[\p{C}\p{Z}]/gu, (character) => character.split("").map(spell).join(""));
+}
+
 export function formatPath(path: KeyPath): string {
   const parts = path.map((part) => {
     if (typeof part === "number") return `[${part}]`;
-    return /^[\w-]+$/.test(part) ? `.${part}` : `[${JSON.stringify(part.slice(0, LONGEST_VALUE_SHOWN))}]`;
+    if (looksSecret(part)) return "[hidden]";
+    const shown = part.slice(0, LONGEST_VALUE_SHOWN);
+    return /^[\w-]+$/.test(shown) ? `.${shown}` : `[${visibleJson(shown)}]`;
   });
   return parts.join("").replace(/^\./, "");
 }
 
 function formatProblem({ file, line, path, value, message }: Problem): string {
   const place = [file, line].filter((part) => part !== undefined).join(":");
-  const json = value === undefined ? "" : JSON.stringify(value);
+  const json = value === undefined || value === null ? "" : visibleJson(value);
   const shown = json.length > LONGEST_VALUE_SHOWN ? `${json.slice(0, LONGEST_VALUE_SHOWN)}...` : json;
   const subject = [formatPath(path), shown].filter(Boolean).join(" = ");
   return `${[place, subject].filter(Boolean).join(": ")}\n  ${message}`;

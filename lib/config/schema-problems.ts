@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { KeyPath, Problem } from "./problems";
-import { schemaLeaves } from "./shape";
+import { schemaLeaves, variantsOf, type SchemaLeaf } from "./shape";
 import { nearest } from "./suggest";
 import { valueAt } from "./tree";
 
@@ -20,6 +20,10 @@ function oneOf(options: readonly unknown[], value: unknown): string {
 
 /** Words for the issues that a field does not explain itself. */
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type" && issue.inst instanceof z.ZodDiscriminatedUnion) {
+    const types = variantsOf(issue.inst).map(({ type }) => type);
+    return `Give keys with values here, such as { type: ${nearest(String(issue.input), types) ?? types[0]} }.`;
+  }
   if (issue.code === "invalid_type") return EXPECTED[issue.expected];
   if (issue.code === "invalid_value") return oneOf(issue.values, issue.input);
   if (issue.code === "invalid_union" && issue.inst instanceof z.ZodDiscriminatedUnion) {
@@ -28,8 +32,13 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   return undefined;
 }
 
-function missingKey(schema: z.ZodType, path: KeyPath): string {
-  const description = schemaLeaves(schema).find((leaf) => leaf.key === path.join("."))?.description;
+function isAt({ key }: SchemaLeaf, path: KeyPath): boolean {
+  const parts = key.replaceAll("[]", ".*").split(".");
+  return parts.length === path.length && parts.every((part, index) => part === "*" || part === path[index]);
+}
+
+function missingKey(leaves: readonly SchemaLeaf[], path: KeyPath): string {
+  const description = leaves.find((leaf) => isAt(leaf, path))?.description;
   return `This key is required. Add it${description ? `: ${description[0]?.toLowerCase()}${description.slice(1)}` : "."}`;
 }
 
@@ -39,11 +48,12 @@ export function parseWithProblems<T extends z.ZodType>(
 ): { data?: z.output<T>; problems: Problem[] } {
   // Compiling a parser costs more than it saves on one small document.
   const result = schema.safeParse(input, { error: explain, jitless: true });
+  let leaves: SchemaLeaf[] | undefined;
   const problems = (result.error?.issues ?? []).map((issue): Problem => {
     const path = issue.path as KeyPath;
     if (issue.code === "invalid_key") return { path, message: issue.issues.map(({ message }) => message).join(" ") };
     const missing = valueAt(input, path) === undefined && issue.code !== "custom";
-    return { path, message: missing ? missingKey(schema, path) : issue.message };
+    return { path, message: missing ? missingKey((leaves ??= schemaLeaves(schema)), path) : issue.message };
   });
   return { data: result.data, problems };
 }

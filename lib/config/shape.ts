@@ -43,7 +43,7 @@ export interface SchemaLeaf extends Shape {
   readonly variant?: string;
 }
 
-function holdsKeys(schema: z.core.$ZodType): boolean {
+export function holdsKeys(schema: z.core.$ZodType): boolean {
   const { inner } = shapeOf(schema);
   return inner instanceof z.ZodObject || inner instanceof z.ZodDiscriminatedUnion;
 }

@@ -1,17 +1,23 @@
-import { closest, distance } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 
 /** Letter case and separators do not tell two spellings apart. */
 export function fold(word: string): string {
   return word.toLowerCase().replace(/[\s_-]/g, "");
 }
 
-/** The candidate that `word` most likely misspells, if one is near enough. */
-export function nearest(word: string, candidates: readonly string[]): string | undefined {
-  if (candidates.length === 0) return undefined;
+/** Two swapped letters are one slip of the fingers, though they take two edits. */
+function slips(typed: string, candidate: string): number {
+  const edits = distance(typed, candidate);
+  const letters = (word: string): string => [...word].sort().join("");
+  return edits === 2 && letters(typed) === letters(candidate) ? 1 : edits;
+}
+
+/** The candidate that `word` most likely misspells or shortens. With `mostSlips`, only one that is so near. */
+export function nearest(word: string, candidates: readonly string[], mostSlips?: number): string | undefined {
   const typed = fold(word.slice(0, 100));
-  const best = closest(typed, candidates.map(fold));
-  if (distance(typed, best) <= Math.max(2, Math.floor(typed.length / 3))) {
-    return candidates.find((candidate) => fold(candidate) === best);
-  }
-  return typed.length < 4 ? undefined : candidates.find((candidate) => fold(candidate).includes(typed));
+  const counts = candidates.map((candidate) => slips(typed, fold(candidate)));
+  const fewest = Math.min(...counts);
+  if (fewest <= (mostSlips ?? Math.max(2, Math.floor(typed.length / 3)))) return candidates[counts.indexOf(fewest)];
+  if (mostSlips !== undefined || typed.length < 4) return undefined;
+  return candidates.find((candidate) => fold(candidate).includes(typed));
 }

@@ -19,6 +19,11 @@ export function fileError(file: string, message: string, line?: number): ConfigE
   return new ConfigError([{ file, line, path: [], message }]);
 }
 
+export function readError(file: string, error: unknown): ConfigError {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return fileError(file, READ_FAILURES[code] ?? `The file cannot be read: ${message}`);
+}
+
 function readBytes(file: string, maxBytes: number): Buffer {
   try {
     const stats = statSync(file);
@@ -27,9 +32,15 @@ function readBytes(file: string, maxBytes: number): Buffer {
     if (bytes && bytes.length <= maxBytes) return bytes;
     throw fileError(file, `The file is larger than ${maxBytes / 2 ** 20} MB. Check that it is the right one.`);
   } catch (error) {
-    if (error instanceof ConfigError) throw error;
-    const { code = "", message } = error as NodeJS.ErrnoException;
-    throw fileError(file, READ_FAILURES[code] ?? `The file cannot be read: ${message}`);
+    throw error instanceof ConfigError ? error : readError(file, error);
+  }
+}
+
+function decode(bytes: Buffer, encoding: Encoding): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
   }
 }
 
@@ -37,10 +48,10 @@ function readBytes(file: string, maxBytes: number): Buffer {
 export function readTextFile(file: string, maxBytes: number): string {
   const bytes = readBytes(file, maxBytes);
   const encoding = detectEncoding(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    const [sound = ""] = new TextDecoder(encoding).decode(bytes).split("\ufffd");
-    throw fileError(file, "This line is not UTF-8 or UTF-16 text. Save the file as UTF-8.", sound.split("\n").length);
-  }
+  const text = decode(bytes, encoding);
+  // Zero bytes come from UTF-32, or from PowerShell's `>>` adding UTF-16 to a UTF-8 file.
+  if (text !== undefined && !text.includes("\0")) return text.replace(/\r\n?/g, "\n");
+  const [sound = ""] = new TextDecoder(encoding).decode(bytes).split(/[\0\ufffd]/, 1);
+  const message = "This line is not UTF-8 or UTF-16 text, or mixes the two. Save the file as UTF-8.";
+  throw fileError(file, message, sound.split(/\r\n?|\n/).length);
 }

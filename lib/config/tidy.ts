@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { KeyPath, Problem } from "./problems";
-import { schemaLeaves, shapeOf, variantsOf, type UnionVariant } from "./shape";
-import { fold, nearest } from "./suggest";
+import { holdsKeys, shapeOf, variantsOf, type UnionVariant } from "./shape";
+import { fold } from "./suggest";
 import { isTree, type Tree } from "./tree";
+import { KeyFinder, unknownAmong } from "./unknown-keys";
 
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 
@@ -16,9 +17,23 @@ function isScalar(value: unknown): value is string | number | boolean {
 
 function spelledAsIn(options: readonly unknown[], value: unknown): unknown {
   if (!isScalar(value)) return value;
-  // Some YAML writers turn `off` into false, and JSON writes 8.0 as 8.
-  const spellings = [fold(String(value)), value === false ? "off" : `${value}.0`];
+  // Some YAML writers turn `off` into false, and JSON writers 8.0 into 8 or 1 into 1.0.
+  const spellings = [fold(String(value)), value === false ? "off" : `${value}.0`, String(value).replace(/\.0$/, "")];
   return options.find((option) => spellings.includes(fold(String(option)))) ?? value;
+}
+
+/** Nothing, `{}`, or a `[]` or `""` that the key could not hold anyway, as templates and other tools write them. */
+function isEmpty(value: unknown, schema: z.core.$ZodType): boolean {
+  if (value === undefined || value === null) return true;
+  if (value === "") return !z.safeParse(schema, value).success;
+  if (Array.isArray(value)) return value.length === 0 && (holdsKeys(schema) || schema instanceof z.ZodRecord);
+  return isTree(value) && Object.keys(value).length === 0;
+}
+
+/** One value stands for a list of one, and `a, b` for a list when it cannot be one value. */
+function listOf(value: string | number | boolean, element: z.core.$ZodType): unknown[] {
+  const parts = typeof value === "string" ? value.split(",").map((part) => part.trim()) : [];
+  return parts.length > 1 && !z.safeParse(element, value).success ? parts : [value];
 }
 
 /**
@@ -27,8 +42,11 @@ function spelledAsIn(options: readonly unknown[], value: unknown): unknown {
  */
 export class Tidier {
   readonly problems: Problem[] = [];
+  private readonly keys: KeyFinder;
 
-  constructor(private readonly root: z.ZodType) {}
+  constructor(private readonly root: z.ZodType) {
+    this.keys = new KeyFinder(root);
+  }
 
   tidy(value: unknown, schema: z.core.$ZodType = this.root, path: KeyPath = []): unknown {
     const { inner } = shapeOf(schema);
@@ -36,14 +54,15 @@ export class Tidier {
     if (inner instanceof z.ZodDiscriminatedUnion) return this.variant(value ?? {}, variantsOf(inner), path);
     if (inner instanceof z.ZodRecord) return this.record(value ?? {}, inner, path);
     if (inner instanceof z.ZodArray) {
-      const items = isScalar(value) ? [value] : (value ?? []);
+      const items = isScalar(value) ? listOf(value, inner.element) : (value ?? []);
       return Array.isArray(items)
         ? items.map((item, index) => this.tidy(item, inner.element, [...path, index]))
         : items;
     }
     if (inner instanceof z.ZodUnion) {
       const isList = (option: z.core.$ZodType): boolean => shapeOf(option).inner instanceof z.ZodArray;
-      const option = inner.options.find((candidate) => isList(candidate) === Array.isArray(value));
+      const listed = Array.isArray(value) || (typeof value === "string" && /^\d+( *, *\d+)+$/.test(value));
+      const option = inner.options.find((candidate) => isList(candidate) === listed);
       return option ? this.tidy(value, option, path) : value;
     }
     if (inner instanceof z.ZodEnum) return spelledAsIn(inner.options, value);
@@ -64,11 +83,9 @@ export class Tidier {
     }
     for (const [key, child] of Object.entries<z.ZodType>(schema.shape)) {
       const { inner, required } = shapeOf(child);
-      const holdsKeys = inner instanceof z.ZodObject || inner instanceof z.ZodDiscriminatedUnion;
-      const given = value[key];
-      const empty = given === undefined || given === null || (isTree(given) && Object.keys(given).length === 0);
+      const given = isEmpty(value[key], inner) ? undefined : value[key];
       // A required section that is left out is tidied as empty, so that its missing keys are named one by one.
-      if (!empty || (required && holdsKeys)) tidied[key] = this.tidy(given, child, [...path, key]);
+      if (given !== undefined || (required && holdsKeys(inner))) tidied[key] = this.tidy(given, child, [...path, key]);
     }
     return tidied;
   }
@@ -76,7 +93,10 @@ export class Tidier {
   private variant(value: unknown, variants: UnionVariant[], path: KeyPath): unknown {
     if (!isTree(value)) return value;
     const types = variants.map(({ type }) => type);
-    const type = spelledAsIn(types, value.type ?? variants.find(({ isDefault }) => isDefault)?.type);
+    const type = spelledAsIn(
+      types,
+      (value.type === "" ? undefined : value.type) ?? variants.find(({ isDefault }) => isDefault)?.type,
+    );
     const chosen = variants.find((variant) => variant.type === type);
     return chosen ? this.object({ ...value, type }, chosen.schema, path, variants) : value;
   }
@@ -95,18 +115,6 @@ export class Tidier {
   private unknownKey(key: string, schema: z.ZodObject, variants: UnionVariant[]): string {
     const owners = variants.filter((variant) => Object.hasOwn(variant.schema.shape, key)).map(({ type }) => type);
     if (owners.length > 0) return `This key belongs to type ${owners.join(" or ")}. Set that type, or remove the key.`;
-    const siblings = Object.keys(schema.shape);
-    const misplaced = nearest(key, siblings)
-      ? undefined
-      : schemaLeaves(this.root).find((leaf) => leaf.key.split(".").at(-1) === key);
-    return misplaced
-      ? `Unknown key here. Did you mean ${misplaced.key}? Check the indentation.`
-      : unknownAmong(key, siblings);
+    return this.keys.explain(key, Object.keys(schema.shape));
   }
-}
-
-function unknownAmong(key: string, known: readonly string[]): string {
-  const suggestion = nearest(key, known);
-  if (suggestion) return `Unknown key. Did you mean ${suggestion}?`;
-  return known.length > 0 ? `Unknown key. Remove it, or use one of: ${known.join(", ")}.` : "Unusable key. Remove it.";
 }

@@ -3,7 +3,7 @@ import { resolveNames, type Names } from "./names";
 import { findPastedSecrets, looksSecret } from "./pasted-secrets";
 import { ConfigError, type KeyPath, type Problem } from "./problems";
 import { RULES } from "./rules";
-import { platformSchema, type ParsedConfig } from "./schema";
+import { platformSchema, type ParsedConfig, type PlatformConfig } from "./schema";
 import { parseWithProblems } from "./schema-problems";
 import { applyDefaults, type Settings } from "./settings";
 import { Tidier } from "./tidy";
@@ -27,6 +27,19 @@ function startsWith(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.every((part, index) => String(part) === String(path[index]));
 }
 
+/** Answers, in time that does not grow with their number, whether a path lies at or below one of some others. */
+class Subtrees {
+  private readonly roots = new Set<string>();
+
+  add(path: KeyPath): void {
+    this.roots.add(path.join("\0"));
+  }
+
+  hold(path: KeyPath): boolean {
+    return path.some((_, index) => this.roots.has(path.slice(0, index + 1).join("\0")));
+  }
+}
+
 /** Deletes the key, or the list or section around it when that is what has to go. Returns what was deleted. */
 function prune(input: Tree, path: KeyPath): KeyPath {
   const parent = valueAt(input, path.slice(0, -1));
@@ -41,11 +54,14 @@ function prune(input: Tree, path: KeyPath): KeyPath {
 function salvage(input: Tree, problems: readonly Problem[]): { data?: ParsedConfig; unsound: KeyPath[] } {
   const rest = structuredClone(input);
   const unsound: KeyPath[] = [];
+  const gone = new Subtrees();
   let result: { data?: ParsedConfig; problems: readonly Problem[] } = { problems };
   for (let depth = 0; !result.data && depth < 8; depth++) {
-    const paths = new Map(result.problems.map(({ path }) => [JSON.stringify(path), path]));
-    for (const path of paths.values()) {
-      if (!unsound.some((gone) => startsWith(path, gone))) unsound.push(prune(rest, path));
+    for (const { path } of result.problems) {
+      if (gone.hold(path)) continue;
+      const pruned = prune(rest, path);
+      gone.add(pruned);
+      unsound.push(pruned);
     }
     result = parseWithProblems(platformSchema, { ...PLACEHOLDERS, ...rest });
   }
@@ -61,9 +77,13 @@ function ruleProblems(settings: Settings, input: Tree, unsound: readonly KeyPath
 
 /** Adds each offending value, and lets the report of a secret stand alone so that nothing else prints it. */
 function withValues(problems: readonly Problem[], secrets: readonly Problem[], input: unknown): Problem[] {
-  const others = problems.filter(({ path }) => !secrets.some((secret) => startsWith(path, secret.path)));
+  const hidden = new Subtrees();
+  for (const { path } of secrets) hidden.add(path);
+  const others = problems.filter(({ path }) => !hidden.hold(path));
   const shown = others.map((problem) => {
-    const value = valueAt(input, problem.path);
+    // An item of a list that was written without brackets is not in the input.
+    const inList = typeof problem.path.at(-1) === "number" ? valueAt(input, problem.path.slice(0, -1)) : undefined;
+    const value = inList === undefined || Array.isArray(inList) ? valueAt(input, problem.path) : inList;
     const printable =
       !isTree(value) && [...leaves(value)].every(([path, leaf]) => path.length < 2 && !looksSecret(String(leaf)));
     return printable && !/^(Unknown|This key belongs)/.test(problem.message) ? { ...problem, value } : problem;
@@ -87,6 +107,11 @@ export function resolveConfig(input: unknown): ResolvedConfig {
   const problems = withValues(found, findPastedSecrets(input), input);
   if (!settings || problems.length > 0) throw new ConfigError(problems);
   return { ...settings, names: resolveNames(settings) };
+}
+
+/** A valid configuration with the types that `PlatformConfig` promises: `no` as false, `[1]` as `["1"]`. */
+export function tidyConfig(input: unknown): PlatformConfig {
+  return new Tidier(platformSchema).tidy(input) as PlatformConfig;
 }
 
 /** Validates the props of a smaller construct in the same way, and with the same spellings, as the file. */
