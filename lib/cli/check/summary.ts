@@ -1,8 +1,8 @@
 import type { LoadedConfig } from "../../config/load";
 import type { NameKey } from "../../config/name-table";
 import { usedNameKeys } from "../../config/names";
-import { requiredSecrets } from "../../config/secrets";
 import type { ResolvedConfig } from "../../config/validate";
+import { secretVariables } from "../secret-variables";
 import { addressUse, type AddressUse } from "./addresses";
 import { vcpuNeeds, type VcpuNeed } from "./vcpus";
 
@@ -64,6 +64,6 @@ export function summarize({ file, config }: LoadedConfig): Summary {
     names: pick(config.names, ...usedNameKeys(config)),
     addresses: addressUse(config),
     vcpus: vcpuNeeds(cluster),
-    secrets: [...requiredSecrets(config).keys()].map((variable) => `TF_VAR_${variable}`),
+    secrets: secretVariables(config),
   };
 }

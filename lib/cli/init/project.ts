@@ -2,9 +2,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { name as PACKAGE } from "../../../package.json";
 import { loadConfigFile } from "../../config/load";
-import { requiredSecrets } from "../../config/secrets";
 import type { ResolvedConfig } from "../../config/validate";
 import { CommandError } from "../command";
+import { secretVariables } from "../secret-variables";
 import type { Terminal } from "../terminal";
 import { askForConfig, configFile, givenFlags, type Answers } from "./answers";
 import { Changes, dependenciesOf, sectionOf, type Change } from "./changes";
@@ -104,6 +104,6 @@ export async function createProject(dir: string, options: InitOptions, terminal:
   return {
     changes: changes.planned,
     notes: notes.filter((note) => note !== false),
-    secrets: [...requiredSecrets(config).keys()].map((variable) => `TF_VAR_${variable}`),
+    secrets: secretVariables(config),
   };
 }

@@ -1,8 +1,8 @@
-import { requiredSecrets } from "../../config/secrets";
 import type { ResolvedConfig } from "../../config/validate";
+import { secretVariables } from "../secret-variables";
 
 const expression = (text: string): string => `\${{ ${text} }}`;
-const secretName = (variable: string): string => `TF_VAR_${variable}`.toUpperCase();
+const secretName = (variable: string): string => variable.toUpperCase();
 
 const SET_UP = `      - uses: actions/checkout@v5
         with:
@@ -39,7 +39,7 @@ const LOCAL_HEADER = `# State is a local file, which a runner cannot reach, so t
 `;
 
 function remoteHeader(config: ResolvedConfig): string {
-  const secrets = [...requiredSecrets(config).keys()].map(secretName);
+  const secrets = secretVariables(config).map(secretName);
   const hcp = config.state.type === "hcp";
   return `# Before the first run:
 # - Give an Entra application federated credentials for repo:OWNER/REPO:pull_request and
@@ -67,7 +67,7 @@ function kubeloginSteps({ cluster, subscriptionId }: ResolvedConfig): string {
 /** What both jobs share: everything up to a reviewed plan. */
 function planning(config: ResolvedConfig, locking: string): string {
   const { state, name, subscriptionId } = config;
-  const variables = [...requiredSecrets(config).keys()];
+  const variables = secretVariables(config);
   const hcpSignIn =
     state.type === "hcp"
       ? `
@@ -93,15 +93,15 @@ ${SET_UP}${kubeloginSteps(config)}
           terraform_wrapper: false${hcpSignIn}
       - name: Plan
         env:
-${variables.map((variable) => `          TF_VAR_${variable}: ${expression(`secrets.${secretName(variable)}`)}`).join("\n")}
+${variables.map((variable) => `          ${variable}: ${expression(`secrets.${secretName(variable)}`)}`).join("\n")}
         run: |
-${variables.map((variable) => `          : "\${TF_VAR_${variable}:?Set the secret ${secretName(variable)}}"`).join("\n")}
+${variables.map((variable) => `          : "\${${variable}:?Set the secret ${secretName(variable)}}"`).join("\n")}
           terraform -chdir="$STACK" init -input=false
           terraform -chdir="$STACK" plan -input=false ${locking} -out=tfplan
       - name: Review
         run: |
           terraform -chdir="$STACK" show -json tfplan > plan.json
-          npx wandb-azure review plan.json >> "$GITHUB_STEP_SUMMARY"`;
+          npx --no wandb-azure review plan.json >> "$GITHUB_STEP_SUMMARY"`;
 }
 
 export function workflow(config: ResolvedConfig): string {

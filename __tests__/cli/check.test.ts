@@ -1,0 +1,77 @@
+import path from "node:path";
+import { runCli } from "../support/cli";
+import { configText } from "../support/config-text";
+import { EXAMPLES, exampleFile } from "../support/examples";
+import { useScratchFiles } from "../support/scratch-files";
+
+// Loading any of these would fail every test here.
+jest.mock("cdktf", () => {
+  throw new Error("check loaded cdktf");
+});
+jest.mock("@azure/identity", () => {
+  throw new Error("check loaded an Azure SDK");
+});
+
+const scratch = useScratchFiles();
+const check = (text, ...flags) => runCli(["check", path.join(scratch({ "a.yaml": text }), "a.yaml"), ...flags]);
+const summaryOf = async (more) => JSON.parse((await check(configText(more), "--json")).stdout).deployments[0];
+
+test("it shows the names, sizes, addresses and vCPUs of the default", async () => {
+  const { status, stdout, stderr } = await check(configText());
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(stdout).toMatch(/a\.yaml is valid\./);
+  expect(stdout).toMatch(/cluster +acme-ml-cluster/);
+  expect(stdout).toContain("1 to 4 x Standard_E8s_v5 in each of 2 zones");
+  expect(stdout).toMatch(/nodes +10\.10\.0\.0\/22 +10 of 1019 at most/);
+  expect(stdout).toContain("16 at least, 64 at full size, 80 during an upgrade");
+});
+
+test.each(EXAMPLES)("the example %s has a whole summary", async (name) => {
+  const { status, stdout } = await runCli(["check", exampleFile(name)]);
+  expect(status).toBe(0);
+  expect(stdout).not.toMatch(/undefined|null|NaN|\[object/);
+});
+
+test("vCPUs add up by size, and spot pools count apart and without surge", async () => {
+  const pools = `cluster:
+  zones: [1]
+  maxNodesPerZone: 11
+  nodePools:
+    more: { vmSize: Standard_E8s_v5, minNodes: 1, maxNodes: 2 }
+    cheap: { vmSize: Standard_E8s_v5, maxNodes: 3, spot: true }
+    old: { vmSize: Standard_D3_v2 }`;
+  expect((await summaryOf(pools)).vcpus).toEqual([
+    { vmSize: "Standard_E8s_v5", spot: false, min: 16, max: 104, duringUpgrade: 128 },
+    { vmSize: "Standard_E8s_v5", spot: true, min: 0, max: 24, duringUpgrade: 24 },
+    { vmSize: "Standard_D3_v2", spot: false, min: null, max: null, duringUpgrade: null },
+  ]);
+});
+
+test("it names the secrets that a deploy needs", async () => {
+  const { secrets } = await summaryOf("redis: { type: external, host: cache.example.com }");
+  expect(secrets).toEqual(["TF_VAR_license", "TF_VAR_redis_password"]);
+});
+
+test("a mistake is a finding", async () => {
+  const text = await check(configText("size: huge"));
+  expect([text.status, text.stdout]).toEqual([1, expect.stringContaining('a.yaml:6: size = "huge"')]);
+  const json = await check(configText("size: huge"), "--json");
+  expect([json.status, JSON.parse(json.stdout)]).toMatchObject([
+    1,
+    { valid: false, problems: [{ line: 6, key: "size" }] },
+  ]);
+});
+
+test("a missing file means that it could not run", async () => {
+  const { status, stdout, stderr } = await runCli(["check", path.join(scratch({}), "absent.yaml")]);
+  expect([status, stdout, stderr]).toEqual([2, "", expect.stringContaining("no such file")]);
+});
+
+test("a folder gives a summary of each deployment", async () => {
+  const folder = scratch({
+    "a.yaml": configText(),
+    "b.yaml": configText("", { name: "two", host: "two.example.com" }),
+  });
+  const { deployments } = JSON.parse((await runCli(["check", folder, "--json"])).stdout);
+  expect(deployments.map(({ name }) => name)).toEqual(["acme-ml", "two"]);
+});
