@@ -4,7 +4,8 @@ import { diagram } from "./diagram";
 import { importCommand } from "./import";
 import { init } from "./init";
 import { preflight } from "./preflight";
+import { review } from "./review";
 import { zones } from "./zones";
 
 /** In the order of `--help`, which is the order a new user needs them in. */
-export const COMMANDS: readonly CommandDefinition[] = [init, check, zones, preflight, importCommand, diagram];
+export const COMMANDS: readonly CommandDefinition[] = [init, check, zones, preflight, importCommand, review, diagram];

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileError, readTextFile } from "../../config/text-file";
 import { isTree, type Tree } from "../../config/tree";
-import { parseJson } from "../json-file";
+import { parseJson } from "./json-file";
 
 const MAX_SOURCE_BYTES = 2 ** 20;
 

@@ -1,4 +1,4 @@
-import { fileError } from "../config/text-file";
+import { fileError } from "../../config/text-file";
 
 /** `JSON.parse`, with an error that gives the line and, unlike Node's, quotes nothing from the file. */
 export function parseJson(text: string, file: string, remedy: string): unknown {

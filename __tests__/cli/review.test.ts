@@ -1,0 +1,175 @@
+import path from "node:path";
+import { runCli } from "../support/cli";
+import { useScratchFiles } from "../support/scratch-files";
+
+const folderOf = useScratchFiles();
+const SERVER = "azurerm_mysql_flexible_server.database_server";
+const SECRET = "made-up-secret";
+
+function resource(address, actions, change = {}, more = {}) {
+  const [type, name] = address.split(/[.[]/);
+  return { address, mode: "managed", type, name, change: { actions, before: {}, after: {}, ...change }, ...more };
+}
+
+const planOf = (resource_changes, more = {}) =>
+  JSON.stringify({ format_version: "1.2", planned_values: {}, resource_changes, ...more });
+const markdown = (...resources) => runCli(["review", "-"], { stdin: planOf(resources) });
+
+async function review(...resources) {
+  const { status, stdout } = await runCli(["review", "-", "--json"], { stdin: planOf(resources) });
+  return { status, ...JSON.parse(stdout) };
+}
+
+test("the report leads with what is lost, then counts by component", async () => {
+  const { status, stdout } = await markdown(
+    resource("azurerm_subnet.network_nodes", ["create"]),
+    resource("azurerm_subnet.network_gateway", ["no-op"]),
+    resource("azurerm_client_config.deployers_caller", ["read"], {}, { mode: "data" }),
+    resource("azurerm_management_lock.database_lock", ["delete"]),
+    resource(SERVER, ["delete", "create"], { replace_paths: [["name"], ["storage", 0, "size_gb"]] }),
+  );
+  expect(status).toBe(1);
+  expect(stdout).toBe(`## Stop: 1 destructive change
+
+### Destructive
+
+- **replace** \`${SERVER}\`, forced by \`name\`, \`storage.size_gb\`. The database's data is lost.
+
+### Worth a look
+
+- **delete** \`azurerm_management_lock.database_lock\`. What it locks can then be deleted.
+
+### Changes
+
+| Component | create | replace | delete |
+| --- | --- | --- | --- |
+| Network | 1 |  |  |
+| Database |  | 1 | 1 |
+
+<details><summary>3 resources</summary>
+
+| Action | Resource | Why |
+| --- | --- | --- |
+| delete | \`azurerm_management_lock.database_lock\` |  |
+| replace | \`${SERVER}\` | forced by \`name\`, \`storage.size_gb\` |
+| create | \`azurerm_subnet.network_nodes\` |  |
+
+</details>
+`);
+});
+
+test.each([
+  "resource_group",
+  "mysql_flexible_server",
+  "mysql_flexible_database",
+  "storage_account",
+  "storage_container",
+  "key_vault",
+  "key_vault_key",
+  "log_analytics_workspace",
+  "kubernetes_cluster",
+  "public_ip",
+  "public_ip_prefix",
+])("a %s fails the review when destroyed, under any name, and not otherwise", async (type) => {
+  const actions = [["delete"], ["delete", "create"], ["create", "delete"], ["update"], ["create"], ["forget"]];
+  const reviews = await Promise.all(actions.map((each) => review(resource(`azurerm_${type}.mine`, each))));
+  expect(reviews.map(({ status }) => status)).toEqual([1, 1, 1, 0, 0, 0]);
+});
+
+test("a removed add-on entry fails it, and other kept values do not", async () => {
+  const input = { addonEntry: "PostgreSQL cluster main", afterRemoval: "Its volumes are kept." };
+  const { status, findings } = await review(
+    resource("terraform_data.addons_postgres_main", ["delete"], { before: { input } }),
+    resource("terraform_data.addons_postgres_other", ["update"], { before: { input } }),
+    resource("terraform_data.zones_fit_0", ["delete", "create"], { before: { input: { zone: "1" } } }),
+  );
+  expect(status).toBe(1);
+  expect(findings).toMatchObject([
+    { component: "Add-ons", consequence: "PostgreSQL cluster main is removed. Its volumes are kept." },
+  ]);
+});
+
+test("W&B's namespace is a finding, and another only worth a look", async () => {
+  const named = (metadata) => ({ before: { metadata: [metadata] } });
+  const { findings, cautions } = await review(
+    resource("kubernetes_secret_v1.app_secret_mysql", ["delete"], named({ name: "wandb-ext-mysql", namespace: "ml" })),
+    resource("kubernetes_namespace_v1.a", ["delete"], named({ name: "ml" })),
+    resource("kubernetes_namespace_v1.b", ["delete"], named({ name: "cert-manager" })),
+  );
+  expect(findings).toMatchObject([{ address: "kubernetes_namespace_v1.a" }]);
+  expect(cautions).toMatchObject([{ address: "kubernetes_namespace_v1.b" }]);
+});
+
+test("it gives the reason where no attribute forces the change, and sees moves, imports and other stacks' names", async () => {
+  const { changes } = await review(
+    resource(SERVER, ["delete", "create"], {}, { action_reason: "replace_because_tainted" }),
+    resource("azurerm_subnet.wandb_network_nodes_1A2B", ["no-op"], {}, { previous_address: "azurerm_subnet.a" }),
+    resource("azurerm_subnet.mine", ["no-op"], { importing: { id: "x" } }),
+  );
+  expect(changes).toMatchObject([
+    { action: "replace", reason: "tainted by a failed apply" },
+    { action: "import", component: "Other" },
+    { action: "move", component: "Network" },
+  ]);
+});
+
+test("it names attributes, but no value and no key inside a sensitive one", async () => {
+  const side = (n) => ({ plain: SECRET + n, data: { [SECRET]: n }, block: [{ size: n }], hidden: [{ [SECRET]: n }] });
+  const change = {
+    before: { id: "x", tags: null, ...side(1), input: { addonEntry: SECRET } },
+    after: { tags: {}, ...side(2), input: { addonEntry: SECRET } },
+    after_unknown: { id: true },
+    before_sensitive: { data: true, hidden: true, input: true },
+  };
+  const result = await review(
+    resource("terraform_data.a", ["delete", "create"], { ...change, replace_paths: [["data", SECRET]] }),
+    resource("terraform_data.b", ["update"], change),
+  );
+  expect(result.changes).toMatchObject([
+    { attributes: ["data"] },
+    { attributes: ["plain", "data", "block.size", "hidden", "id"] },
+  ]);
+  expect(JSON.stringify(result)).not.toContain(SECRET);
+});
+
+test("an address stays text in Markdown", async () => {
+  const { stdout } = await markdown(resource('azurerm_subnet.a["x|`y`\n@team"]', ["create"]));
+  expect(stdout).toContain('| create | `` azurerm_subnet.a["x\\|`y` @team"] `` |');
+});
+
+test("a huge plan still fits in a pull request's comment, with its findings first", async () => {
+  const many = (type, action) => Array.from({ length: 2000 }, (_, n) => resource(`${type}.a${n}`, [action]));
+  const { stdout } = await markdown(...many("azurerm_subnet", "create"), ...many("azurerm_storage_account", "delete"));
+  expect(stdout).toMatch(/^## Stop: 2000 destructive changes/);
+  expect(stdout).toContain("1970 more are in `--json`.");
+  expect(stdout.length).toBeLessThan(65_536);
+});
+
+test("a file that PowerShell wrote is read", async () => {
+  const folder = folderOf({
+    "plan.json": Buffer.from(`\ufeff${planOf([resource(SERVER, ["delete"])])}\r\n`, "utf16le"),
+  });
+  expect((await runCli(["review", path.join(folder, "plan.json")])).status).toBe(1);
+});
+
+test.each([
+  ["nothing", "", "probably failed"],
+  ["a binary plan", `PK\x03\x04${SECRET}`, "binary plan"],
+  ["the log of plan -json", `{"@level":"info"}\n{"@level":"${SECRET}"}`, "not the plan"],
+  ["the action wrapper's output", `[command]/bin/terraform show\n${planOf([])}`, "terraform_wrapper: false"],
+  ["state", JSON.stringify({ format_version: "1.0", values: { SECRET } }), "not a plan"],
+  ["half a plan", `{"variables": {"license": ${SECRET}`, "not complete, valid JSON"],
+  ["a later format", planOf([], { format_version: "2.0" }), "format_version is not as"],
+  ["an unknown action", planOf([resource(SERVER, ["shred"])]), "resource_changes[0].change.actions[0]"],
+])("%s never passes as a safe plan", async (_, stdin, message) => {
+  const { status, stdout, stderr } = await runCli(["review", "-"], { stdin });
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain(SECRET);
+});
+
+test("a missing file is named, with the commands that write it", async () => {
+  const { status, stderr } = await runCli(["review", path.join(folderOf({}), "plan.json")]);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/plan\.json: There is no such file\. .*terraform show -json/);
+});
