@@ -34,6 +34,8 @@ network:
 gateway: { internal: true, privateIp: 10.20.4.254, waf: prevention }
 
 cluster:
+  vmSize: Standard_E16ds_v5
+  ephemeralDisks: true
   zoneCount: 3
   kubernetesVersion: 1.36
   hostEncryption: true

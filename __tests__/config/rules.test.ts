@@ -30,6 +30,13 @@ const restore = { time: "2026-12-24T10:00:00Z" };
 /** The key that is reported, words of its remedy, the mistake, and a change that follows that remedy. */
 const CASES: [what: string, key: string, remedy: RegExp, mistake: Tree, cure: Tree][] = [
   [
+    "ephemeral disks on a size without local storage",
+    "cluster.ephemeralDisks",
+    /E8ds_v5/,
+    { cluster: { ephemeralDisks: true } },
+    { cluster: { vmSize: "Standard_E8ds_v5" } },
+  ],
+  [
     "an allow list with HTTP-01",
     "network.allowedIpRanges",
     /dns01.*certificate.*remove/,

@@ -132,6 +132,7 @@ export const KEY_CASES: Record<string, KeyCase> = {
   "cluster.kubernetesVersion": ["1.36"],
   "cluster.nodeImageUpgrades": ["None"],
   "cluster.kms": [false],
+  "cluster.ephemeralDisks": [true, { cluster: { vmSize: "Standard_E8ds_v5" } }],
   "cluster.hostEncryption": [true],
   "cluster.keyVaultSecretsProvider": [true],
   "cluster.access.allowedIpRanges": [ranges],

@@ -28,6 +28,7 @@ function builtInPool(name: string, zone: string | undefined, props: PoolsProps):
     maxCount: cluster.maxNodesPerZone,
     maxPods: cluster.maxPods,
     osDiskSizeGb: cluster.diskSizeGb,
+    osDiskType: cluster.ephemeralDisks ? "Ephemeral" : undefined,
     hostEncryptionEnabled: cluster.hostEncryption,
     orchestratorVersion: cluster.kubernetesVersion,
     vnetSubnetId: props.subnetId,
@@ -44,15 +45,13 @@ export function defaultPool(props: PoolsProps): KubernetesClusterDefaultNodePool
 /** A pool for each further zone, then the user's own. */
 export function addPools(scope: Construct, clusterId: string, props: PoolsProps): KubernetesClusterNodePool[] {
   const common = { kubernetesClusterId: clusterId, lifecycle: { ignoreChanges: ["node_count"] } };
-  const zonal = props.zones
-    .slice(1)
-    .map(
-      (zone, index) =>
-        new KubernetesClusterNodePool(scope, `zone_pool_${index + 1}`, {
-          ...builtInPool(`z${zone}`, zone, props),
-          ...common,
-        }),
-    );
+  const zonal = props.zones.slice(1).map(
+    (zone, index) =>
+      new KubernetesClusterNodePool(scope, `zone_pool_${index + 1}`, {
+        ...builtInPool(`z${zone}`, zone, props),
+        ...common,
+      }),
+  );
   const extra = Object.entries(props.cluster.nodePools).map(
     ([name, pool]) =>
       new KubernetesClusterNodePool(scope, `pool_${name}`, {
@@ -62,6 +61,7 @@ export function addPools(scope: Construct, clusterId: string, props: PoolsProps)
         minCount: pool.minNodes,
         maxCount: pool.maxNodes,
         osDiskSizeGb: pool.diskSizeGb ?? props.cluster.diskSizeGb,
+        osDiskType: undefined,
         zones: pool.zones,
         nodeLabels: pool.labels,
         nodeTaints: pool.taints,

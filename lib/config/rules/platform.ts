@@ -84,6 +84,12 @@ export const platformRules: readonly Rule[] = [
     const pools = `cluster.zones is ${JSON.stringify(cluster.zones)}, which makes ${cluster.zoneCount} pool(s)`;
     return stated !== cluster.zoneCount && `${pools}. Remove zoneCount, or set cluster.zones: auto.`;
   }),
+  rule("cluster.ephemeralDisks", ["cluster.vmSize", "size"], ({ cluster }) => {
+    // Since v4, only the sizes with a d in their name have local storage.
+    const diskless = /^Standard_[DEF][\d-]+[a-ce-z]*_v[4-9]$/.test(cluster.vmSize);
+    const remedy = "Set cluster.vmSize to a size that has, such as Standard_E8ds_v5, or remove this key.";
+    return cluster.ephemeralDisks && diskless && `${cluster.vmSize} has no local storage. ${remedy}`;
+  }),
   nodePoolSizes,
   rule(
     "gateway.minCapacity",

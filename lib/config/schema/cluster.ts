@@ -62,6 +62,10 @@ export const cluster = z.strictObject({
   minNodesPerZone: whole(1, 1000).default(1).describe("The fewest nodes in each built-in pool."),
   maxNodesPerZone: whole(1, 1000).default(4).describe("The most nodes in each built-in pool."),
   diskSizeGb: diskSizeGb.optional().describe("Each node's OS disk. Default: by `size`."),
+  ephemeralDisks: z
+    .boolean()
+    .default(false)
+    .describe("Keep the built-in pools' OS disks on the VMs' own storage, which must hold `diskSizeGb`."),
   maxPods: whole(30, 250).default(110).describe("Pods per node."),
   tier: z.enum(["Free", "Standard"]).default("Standard").describe("`Free` has no uptime guarantee."),
   tags: tags.default({}).describe("More tags, for the cluster and its pools."),
