@@ -52,4 +52,5 @@ vault: { access: private, hsm: true }
 maintenance: { day: Sunday, startHour: 2 }
 monitoring:
   workspaceId: /subscriptions/11111111-1111-1111-1111-111111111111/resourceGroups/logs/providers/Microsoft.OperationalInsights/workspaces/central
+  containerLogs: true
   alertEmails: [ops@example.com]

@@ -30,6 +30,20 @@ const restore = { time: "2026-12-24T10:00:00Z" };
 /** The key that is reported, words of its remedy, the mistake, and a change that follows that remedy. */
 const CASES: [what: string, key: string, remedy: RegExp, mistake: Tree, cure: Tree][] = [
   [
+    "container logs without a workspace",
+    "monitoring.containerLogs",
+    /monitoring\.logs/,
+    { monitoring: { containerLogs: true } },
+    { monitoring: { logs: true } },
+  ],
+  [
+    "a region for a workspace of our own",
+    "monitoring.workspaceLocation",
+    /workspaceId/,
+    { monitoring: { logs: true, containerLogs: true, workspaceLocation: "westus2" } },
+    { monitoring: { workspaceId: idOf("OperationalInsights/workspaces/central") } },
+  ],
+  [
     "ephemeral disks on a size without local storage",
     "cluster.ephemeralDisks",
     /E8ds_v5/,

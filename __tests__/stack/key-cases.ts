@@ -223,6 +223,11 @@ export const KEY_CASES: Record<string, KeyCase> = {
   "monitoring.azureMetrics": [true],
   "monitoring.logs": [true],
   "monitoring.workspaceId": [idOf("OperationalInsights/workspaces/central"), { monitoring: { logs: true } }],
+  "monitoring.containerLogs": [true, { monitoring: { logs: true } }],
+  "monitoring.workspaceLocation": [
+    "westus2",
+    { monitoring: { containerLogs: true, workspaceId: idOf("OperationalInsights/workspaces/central") } },
+  ],
   "monitoring.retentionDays": [90, { monitoring: { logs: true } }],
   "monitoring.alertEmails": [["ops@example.com"]],
   "monitoring.actionGroupId": [idOf("Insights/actionGroups/on-call")],

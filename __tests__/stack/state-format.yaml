@@ -151,6 +151,8 @@ optional:
   - azurerm_kubernetes_cluster_node_pool.cluster_zone_pool_2
   - azurerm_management_lock.database_restore_dec24_lock
   - azurerm_monitor_action_group.monitoring_action_group
+  - azurerm_monitor_data_collection_rule.monitoring_containers_rule
+  - azurerm_monitor_data_collection_rule_association.monitoring_containers_association
   - azurerm_monitor_diagnostic_setting.cluster_diagnostics
   - azurerm_monitor_diagnostic_setting.database_diagnostics
   - azurerm_monitor_diagnostic_setting.gateway_diagnostics

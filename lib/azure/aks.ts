@@ -113,6 +113,7 @@ export class Aks extends Construct {
       oidcIssuerEnabled: true,
       workloadIdentityEnabled: true,
       azurePolicyEnabled: true,
+      omsAgent: props.monitoring.containerLogs?.agent,
       keyManagementService: etcdKey && {
         keyVaultKeyId: etcdKey.id,
         keyVaultNetworkAccess: config.vault.access === "public" ? "Public" : "Private",
@@ -125,6 +126,7 @@ export class Aks extends Construct {
       lifecycle: { ignoreChanges: ["default_node_pool[0].node_count", "microsoft_defender"] },
     });
     props.monitoring.watch(this, "cluster", cluster.id);
+    props.monitoring.containerLogs?.collectFrom(cluster.id);
     this.name = cluster.name;
     this.oidcIssuerUrl = cluster.oidcIssuerUrl;
     this.ingressController = {

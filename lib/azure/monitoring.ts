@@ -3,6 +3,7 @@ import { MonitorActionGroup } from "@cdktf/provider-azurerm/lib/monitor-action-g
 import { MonitorDiagnosticSetting } from "@cdktf/provider-azurerm/lib/monitor-diagnostic-setting";
 import { MonitorMetricAlert } from "@cdktf/provider-azurerm/lib/monitor-metric-alert";
 import { Construct } from "constructs";
+import { ContainerLogs } from "./container-logs";
 import type { ModuleProps } from "./context";
 import { SIGNALS, type Service } from "./signals";
 
@@ -10,6 +11,7 @@ const MAX_SHORT_NAME = 12;
 
 /** Where logs and alerts go. */
 export class Monitoring extends Construct {
+  readonly containerLogs?: ContainerLogs;
   private readonly workspaceId?: string;
   private readonly actionGroupIds: string[];
 
@@ -29,6 +31,9 @@ export class Monitoring extends Construct {
         retentionInDays: retentionDays,
       };
       this.workspaceId = workspaceId ?? new LogAnalyticsWorkspace(this, "workspace", workspace).id;
+      if (config.monitoring.containerLogs) {
+        this.containerLogs = new ContainerLogs(this, "containers", { ...props, workspaceId: this.workspaceId });
+      }
     }
     this.actionGroupIds = actionGroupId ? [actionGroupId] : [];
     if (alertEmails.length > 0) {

@@ -99,6 +99,21 @@ export const platformRules: readonly Rule[] = [
       `This is above gateway.maxCapacity, which is ${gateway.maxCapacity}. Lower it, or raise the maximum.`,
   ),
   onlyWhen("monitoring.workspaceId", ["monitoring.logs"], (s) => s.monitoring.logs, "monitoring.logs is true"),
+  rule(
+    "monitoring.containerLogs",
+    ["monitoring"],
+    ({ monitoring }) =>
+      monitoring.containerLogs && !monitoring.logs && "These need a workspace. Set monitoring.logs: true.",
+  ),
+  rule("monitoring.workspaceLocation", ["allowUnknownLocation"], (s) =>
+    unknownRegion(s.monitoring.workspaceLocation, s),
+  ),
+  onlyWhen(
+    "monitoring.workspaceLocation",
+    ["monitoring"],
+    ({ monitoring }) => monitoring.containerLogs && monitoring.workspaceId,
+    "monitoring.containerLogs is true and a workspaceId is given",
+  ),
   onlyWhen(
     "monitoring.retentionDays",
     ["monitoring"],

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { email, matching, resourceId, serverHost, setOf, whole } from "./fields";
+import { email, matching, region, resourceId, serverHost, setOf, whole } from "./fields";
 import { accountName, containerName } from "./storage";
 
 export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"] as const;
@@ -16,6 +16,13 @@ export const monitoring = z.strictObject({
   workspaceId: resourceId("Microsoft.OperationalInsights/workspaces")
     .optional()
     .describe("An existing workspace, in any subscription."),
+  containerLogs: z
+    .boolean()
+    .default(false)
+    .describe("Send pods' output and Kubernetes events to the workspace too, with Container insights. Needs `logs`."),
+  workspaceLocation: region
+    .optional()
+    .describe("The region of `workspaceId`, which `containerLogs` must know. Default: `location`."),
   retentionDays: whole(30, 730).default(30).describe("How long a new workspace keeps logs."),
   alertEmails: setOf(email).default([]).describe("Turns alerts on and mails them to these addresses."),
   actionGroupId: resourceId("Microsoft.Insights/actionGroups")
