@@ -45,6 +45,7 @@ cluster:
     adminGroups: [66666666-6666-6666-6666-666666666666]
 
 database:
+  parameters: { audit_log_enabled: "ON" }
   backup: { retentionDays: 35, geoRedundant: true }
 storage: { access: private, keyless: true, customerKey: true, versioning: true, geoRedundant: true, softDeleteDays: 30 }
 vault: { access: private, hsm: true }

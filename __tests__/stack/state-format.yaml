@@ -156,6 +156,7 @@ optional:
   - azurerm_monitor_diagnostic_setting.cluster_diagnostics
   - azurerm_monitor_diagnostic_setting.database_diagnostics
   - azurerm_monitor_diagnostic_setting.gateway_diagnostics
+  - azurerm_monitor_diagnostic_setting.redis_database_diagnostics
   - azurerm_monitor_diagnostic_setting.redis_diagnostics
   - azurerm_monitor_diagnostic_setting.storage_diagnostics
   - azurerm_monitor_diagnostic_setting.vault_diagnostics
@@ -165,11 +166,13 @@ optional:
   - azurerm_monitor_metric_alert.database_cpu_alert
   - azurerm_monitor_metric_alert.database_memory_alert
   - azurerm_monitor_metric_alert.database_storage_alert
+  - azurerm_monitor_metric_alert.database_storage_ceiling_alert
   - azurerm_monitor_metric_alert.gateway_failures_alert
   - azurerm_monitor_metric_alert.gateway_unhealthy_alert
   - azurerm_monitor_metric_alert.redis_load_alert
   - azurerm_monitor_metric_alert.redis_memory_alert
   - azurerm_mysql_flexible_server.database_restore_dec24_server
+  - azurerm_mysql_flexible_server_configuration.database_parameter_audit_log_enabled
   - azurerm_mysql_flexible_server_configuration.database_restore_dec24_parameter_binlog_row_image
   - azurerm_mysql_flexible_server_configuration.database_restore_dec24_parameter_long_query_time
   - azurerm_mysql_flexible_server_configuration.database_restore_dec24_parameter_max_binlog_size

@@ -68,7 +68,7 @@ export class Monitoring extends Construct {
     if (this.actionGroupIds.length === 0) return;
     const { config, placement } = this.props;
     const { namespace, alerts } = SIGNALS[service];
-    for (const [id, { metric, above, aggregation, description }] of Object.entries(alerts)) {
+    for (const [id, { metric, above, aggregation, description, per, onlyWhile }] of Object.entries(alerts)) {
       new MonitorMetricAlert(scope, `${id}_alert`, {
         name: `${config.name}-${service}-${id}`,
         resourceGroupName: placement.resourceGroupName,
@@ -79,7 +79,25 @@ export class Monitoring extends Construct {
         frequency: "PT5M",
         windowSize: "PT15M",
         criteria: [
-          { metricNamespace: namespace, metricName: metric, aggregation, operator: "GreaterThan", threshold: above },
+          {
+            metricNamespace: namespace,
+            metricName: metric,
+            aggregation,
+            operator: "GreaterThan",
+            threshold: above,
+            dimension: per ? [{ name: per, operator: "Include", values: ["*"] }] : undefined,
+          },
+          ...(onlyWhile
+            ? [
+                {
+                  metricNamespace: namespace,
+                  metricName: onlyWhile.metric,
+                  aggregation: onlyWhile.aggregation,
+                  operator: "LessThan",
+                  threshold: onlyWhile.below,
+                },
+              ]
+            : []),
         ],
         action: this.actionGroupIds.map((actionGroupId) => ({ actionGroupId })),
       });

@@ -39,6 +39,14 @@ export class Redis extends Construct {
       existingZoneId: config.network.privateDnsZoneIds.redis,
     });
     props.monitoring.watch(this, service, targetId);
+    if (service === "managedRedis") {
+      // Its metrics belong to the instance, and its logs to the database.
+      props.monitoring.sendLogs(
+        new Construct(this, "database"),
+        "managedRedisDatabase",
+        `${targetId}/databases/default`,
+      );
+    }
   }
 
   private instance({ config, placement, redis }: RedisProps): Instance {
