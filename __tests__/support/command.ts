@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 
 export interface Result {
@@ -15,6 +16,7 @@ export interface CommandOptions {
 }
 
 const GRACE_MS = 30_000;
+const PATIENCE_MS = 10 * 60_000;
 
 /** A running program. The stand-ins answer from this process, so nothing may wait for one synchronously. */
 export class Command {
@@ -57,13 +59,15 @@ export class Command {
     throw new Error(`${this.title} exited with ${result.code}:\n${result.output.slice(-6000)}`);
   }
 
-  waitFor(pattern: RegExp): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const check = () => pattern.test(this.output) && resolve();
-      check();
-      this.onOutput(check);
-      void this.done.then(({ output }) => reject(new Error(`${this.title} never printed ${pattern}:\n${output}`)));
-    });
+  /** Throws the output if the program ends, or ten minutes pass, before it matches. */
+  async waitFor(pattern: RegExp): Promise<void> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (let ended = false; !pattern.test(this.output);) {
+      if (ended || Date.now() > deadline) {
+        throw new Error(`${this.title} never printed ${pattern}:\n${this.output.slice(-6000)}`);
+      }
+      ended = await Promise.race([this.done.then(() => true), sleep(250, false)]);
+    }
   }
 
   type(text: string): void {

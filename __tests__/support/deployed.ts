@@ -3,6 +3,7 @@ import type { Plan } from "./plan";
 import type { Sandbox } from "./sandbox";
 
 export const MYSQL = "Microsoft.DBforMySQL/flexibleServers";
+export const REDIS = "Microsoft.Cache/redisEnterprise";
 export const STORAGE = "Microsoft.Storage/storageAccounts";
 export const GATEWAY = "Microsoft.Network/applicationGateways";
 export const AKS = "Microsoft.ContainerService/managedClusters";

@@ -134,7 +134,8 @@ export class Deployment {
     if (!options.terminal) return this.sandbox.run("node", argv, { cwd: this.dir, env });
     // The CLI's prompts need a terminal, which util-linux's `script` provides.
     const quoted = argv.map((arg) => `'${arg.replaceAll("'", "'\\''")}'`).join(" ");
-    const line = `stty cols 200 rows 50; exec node ${quoted}`;
+    // With -icrnl, an Enter typed before the prompt reads keys is still an Enter.
+    const line = `stty cols 200 rows 50 -icrnl; exec node ${quoted}`;
     return this.sandbox.run("script", ["-qefc", line, "/dev/null"], { cwd: this.dir, env });
   }
 
