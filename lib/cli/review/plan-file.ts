@@ -64,7 +64,7 @@ export async function readPlan(file: string, stdin: Readable): Promise<Plan> {
     throw new CommandError(`${file === "-" ? "Standard input" : printable(file)}: ${message}`);
   };
   const text = await readText(file, stdin).catch(({ code }: NodeJS.ErrnoException) =>
-    fail(code === "ENOENT" ? `There is no such file. ${REMEDY}` : `It cannot be read (${code}). Name a plan's JSON.`),
+    fail(code === "ENOENT" ? `There is no such file. ${REMEDY}` : `It cannot be read (${code}). Name a readable file.`),
   );
   let json: unknown;
   try {
