@@ -1,0 +1,188 @@
+import { mergeTrees } from "../../lib/config/tree";
+import { commonSkus, vmSku } from "../support/azure";
+import { AKS, GATEWAY, MYSQL, deletedIds, deployedValues, removals } from "../support/deployed";
+import type { Deployment } from "../support/deployment";
+import { DNS_ZONE_ID, OTHER_SUBSCRIPTION } from "../support/ids";
+import { configWith } from "../support/synth";
+import { useSandbox } from "../support/use-sandbox";
+
+const sandbox = useSandbox();
+const { azure } = sandbox;
+// The default, but for the version, so that there is one to upgrade from.
+const DEPLOYED = { database: { version: "8.0" } };
+
+let deployment: Deployment;
+let undoDrift: () => void;
+const planWith = async (edit: Record<string, unknown>, options = {}) =>
+  (await deployment.fork(configWith(DEPLOYED, edit))).plan(options);
+
+beforeAll(async () => {
+  azure.seed(DNS_ZONE_ID, { location: "global" });
+  deployment = await sandbox.deployment(configWith(DEPLOYED));
+  await deployment.apply();
+});
+
+const EDITS = {
+  "the next size up": [{ size: "medium" }, "azurerm_mysql_flexible_server.database_server"],
+  "more nodes": [{ cluster: { minNodesPerZone: 2, maxNodesPerZone: 9 } }, "azurerm_kubernetes_cluster.cluster_aks"],
+  "a larger node disk": [{ cluster: { diskSizeGb: 512 } }, "azurerm_kubernetes_cluster.cluster_aks"],
+  "another zone": [{ cluster: { zoneCount: 3 } }, "azurerm_kubernetes_cluster_node_pool.cluster_zone_pool_2"],
+  "a pinned Kubernetes version": [{ cluster: { kubernetesVersion: "1.36" } }, "azurerm_kubernetes_cluster.cluster_aks"],
+  "new tags": [{ tags: { team: "research" } }, "azurerm_storage_account.storage_account"],
+  "a new host": [{ host: "ml.example.com" }, "helm_release.app_wandb"],
+  "MySQL 8.0 to 8.4": [{ database: { version: "8.4" } }, "azurerm_mysql_flexible_server.database_server"],
+  "SSO on": [{ app: { sso: { issuer: "https://sso.example.com", clientId: "wandb" } } }, "helm_release.app_wandb"],
+  "a pinned W&B version": [{ app: { version: "0.82.2" } }, "helm_release.app_wandb"],
+  "an allow list with DNS-01": [
+    { network: { allowedIpRanges: ["203.0.113.7"] }, tls: { type: "dns01" }, dns: { zoneId: DNS_ZONE_ID } },
+    "azurerm_network_security_rule.network_gateway_security_web",
+  ],
+  "private link on": [
+    { privateLink: { allowedSubscriptions: [OTHER_SUBSCRIPTION] } },
+    "azurerm_application_gateway.gateway_gateway",
+  ],
+} as const;
+
+describe("an ordinary edit deletes and replaces nothing in Azure", () => {
+  test.each(Object.entries(EDITS))("%s", async (_, [edit, changed]) => {
+    const plan = await planWith(edit);
+    expect(plan.changes[changed]).toMatch(/create|update/);
+    expect(removals(plan).filter((address) => !address.startsWith("terraform_data."))).toEqual([]);
+  });
+});
+
+describe("the plan stays empty", () => {
+  beforeEach(() => void (undoDrift = azure.snapshot()));
+  afterEach(() => undoDrift());
+
+  test("after AGIC rewrites the gateway", async () => {
+    const { id, ...gateway } = azure.one(GATEWAY);
+    const part = (name: string, properties: object) => [{ name, properties }];
+    const to = (collection: string, name: string) => ({ id: `${id}/${collection}/${name}` });
+    const frontendIPConfiguration = to("frontendIPConfigurations", "public");
+    azure.seed(id, {
+      ...gateway,
+      tags: { "managed-by-k8s-ingress": "1.9.1", "ingress-for-aks-cluster-id": azure.one(AKS).id },
+      properties: {
+        ...gateway.properties,
+        frontendPorts: part("fp-443", { port: 443 }),
+        sslCertificates: part("cert-wandb", { publicCertData: "AAAA" }),
+        probes: part("pb-app", {
+          protocol: "Http",
+          host: "wandb.example.com",
+          path: "/healthz",
+          interval: 30,
+          timeout: 30,
+        }),
+        backendAddressPools: part("pool-app", { backendAddresses: [{ ipAddress: "10.244.0.9" }] }),
+        backendHttpSettingsCollection: part("bp-app", { port: 8080, protocol: "Http", probe: to("probes", "pb-app") }),
+        httpListeners: part("fl-443", {
+          protocol: "Https",
+          frontendIPConfiguration,
+          frontendPort: to("frontendPorts", "fp-443"),
+        }),
+        redirectConfigurations: part("sslr", {
+          redirectType: "Permanent",
+          targetListener: to("httpListeners", "fl-443"),
+        }),
+        rewriteRuleSets: part("crd-rewrite", { rewriteRules: [] }),
+        urlPathMaps: part("url-443", {
+          pathRules: [],
+          defaultBackendAddressPool: to("backendAddressPools", "pool-app"),
+        }),
+        requestRoutingRules: part("rr-443", {
+          ruleType: "Basic",
+          priority: 19000,
+          httpListener: to("httpListeners", "fl-443"),
+        }),
+      },
+    });
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+
+  test("after the autoscaler changes the node counts", async () => {
+    for (const { id } of azure.list(`${AKS}/agentPools`)) azure.mutate(id, (pool) => (pool.properties.count = 3));
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+
+  test("after MySQL fails over and its storage grows", async () => {
+    azure.mutate(azure.one(MYSQL).id, ({ properties }) => {
+      properties.availabilityZone = "2";
+      properties.highAvailability = { mode: "ZoneRedundant", standbyAvailabilityZone: "1" };
+      properties.storage = { ...(properties.storage as object), storageSizeGB: 200 };
+    });
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+
+  test("after the SKU data gains a restriction", async () => {
+    const others = commonSkus("eastus2").filter(({ name }) => name !== "Standard_E8s_v5");
+    azure.setSkus([...others, vmSku("Standard_E8s_v5", "eastus2", { restricted: [["1"]] })]);
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+});
+
+test.each(["terraform", "tofu"])("switching to an external bucket leaves the account, on %s", async (tool) => {
+  const plan = await planWith({ storage: { type: "s3", bucket: "acme-wandb", region: "us-east-1" } }, { tool });
+  expect(plan.changes).toMatchObject({
+    "azurerm_storage_account.storage_account": "forget",
+    "azurerm_storage_container.storage_container": "forget",
+    "azurerm_management_lock.storage_lock": "forget",
+  });
+  expect(removals(plan)).toEqual([]);
+});
+
+test.each([
+  ["a new suffix", { names: { suffix: "other" } }],
+  ["geo-redundant backups", { database: { backup: { geoRedundant: true } } }],
+  ["another container", { storage: { container: "other" } }],
+])("protection stops the plan for %s, which would replace data", async (_, edit) => {
+  await expect(planWith(edit)).rejects.toThrow(/Instance cannot be destroyed/);
+});
+
+describe("the operations manual's steps", () => {
+  const all = configWith(...Object.values(EDITS).map(([edit]) => edit));
+  const CLUSTER = "azurerm_kubernetes_cluster.cluster_aks";
+  const kept = async () => [
+    deployment.outputs().address,
+    await sandbox.cluster.secret("wandb", "wandb-ext-mysql"),
+    await sandbox.cluster.secret("wandb", "wandb-ext-bucket"),
+  ];
+  const deletedData = () => deletedIds(sandbox).filter((id) => /Microsoft\.(DBforMySQL|Storage|KeyVault)\//.test(id));
+
+  test("upgrade and resize, with every edit above at once, and then plan empty", async () => {
+    const before = await kept();
+    await (await deployment.synth(all)).apply();
+    expect(await kept()).toEqual(before);
+    expect(deletedData()).toEqual([]);
+    expect(azure.one(MYSQL)).toMatchObject({ sku: { name: "Standard_E4ds_v4" }, properties: { version: "8.4" } });
+    expect(azure.list(`${AKS}/agentPools`).map(({ properties }) => properties.vmSize)).toEqual(
+      Array(3).fill("Standard_E16s_v5"),
+    );
+    expect(await deployedValues(sandbox)).toMatchObject({
+      global: { host: "https://ml.example.com", size: "medium" },
+      app: { image: { tag: "0.82.2" } },
+    });
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+
+  test("replace the cluster with a private one, and keep the data, the address and the Secrets", async () => {
+    const before = await kept();
+    await deployment.destroy({ args: [`-target=${CLUSTER}`] });
+    expect(azure.list(AKS)).toEqual([]);
+    await sandbox.cluster.reset();
+    await (await deployment.synth(mergeTrees(all, { cluster: { access: { private: true } } }))).apply();
+    expect(azure.one(AKS).properties.privateFQDN).toBeDefined();
+    expect(await kept()).toEqual(before);
+    expect(deletedData()).toEqual([]);
+    expect(await deployedValues(sandbox)).toMatchObject({ global: { host: "https://ml.example.com" } });
+  });
+
+  test("turn Entra sign-in on, the cluster first", async () => {
+    await deployment.synth(
+      mergeTrees(all, { cluster: { access: { private: true, adminGroups: [OTHER_SUBSCRIPTION] } } }),
+    );
+    await deployment.apply({ args: ["-target=time_sleep.cluster_deployers_propagated"] });
+    expect(azure.one(AKS).properties.disableLocalAccounts).toBe(true);
+    expect(removals(await deployment.plan())).toEqual([]);
+  });
+});
