@@ -22,7 +22,7 @@ function layer(files, above, ...more) {
 }
 
 export default tseslint.config(
-  { ignores: ["dist", "cdktf.out", ".toolchain", "coverage"] },
+  { ignores: ["dist", "cdktf.out", ".toolchain", ".scanners", "coverage"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

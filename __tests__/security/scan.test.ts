@@ -1,0 +1,48 @@
+import { azureAsHcl } from "../../scripts/scan/hcl";
+import { objections } from "../../scripts/scan/verdict";
+
+const failure = (check: string, severity?: string) => ({
+  check,
+  resource: "azurerm_key_vault.main",
+  title: "",
+  severity,
+});
+const scan = (...failures: ReturnType<typeof failure>[]) => ({ failures, scanned: true });
+const row = (check: string, reason = "Because.") => `| \`${check}\` | \`azurerm_key_vault.main\` | ${reason} |\n`;
+const checks = (count: number) => Array.from({ length: count }, (_, index) => `CKV_AZURE_${index}`);
+const rows = (count: number) =>
+  checks(count)
+    .map((check) => row(check))
+    .join("");
+const checkov = (count: number) => scan(...checks(count).map((check) => failure(check)));
+
+it("passes six explained checkov failures and an explained medium finding", () => {
+  expect(objections(scan(failure("AZU-1", "MEDIUM")), checkov(6), rows(6) + row("AZU-1"))).toEqual([]);
+});
+
+it.each([
+  ["trivy did not scan", { ...scan(), scanned: false }, scan(), ""],
+  ["checkov did not scan", scan(), { ...scan(), scanned: false }, ""],
+  ["is HIGH", scan(failure("AZU-1", "HIGH")), scan(), row("AZU-1")],
+  ["is CRITICAL", scan(failure("AZU-1", "CRITICAL")), scan(), row("AZU-1")],
+  ["has 7 failures", scan(), checkov(7), rows(7)],
+  ["has no reason", scan(), checkov(1), row("CKV_AZURE_0", " ")],
+  ["has no reason", scan(failure("AZU-1", "LOW")), scan(), "AZU-1 is fine."],
+  ["Remove it", scan(), scan(), rows(1)],
+])("fails with: %s", (message, trivy, other, page) => {
+  expect(objections(trivy, other, page)).toEqual([expect.stringContaining(message)]);
+});
+
+it("writes nested objects as blocks, and maps and references as expressions", () => {
+  const vault = { "//": {}, tags: { "a b": "c" }, network_acls: { ip_rules: [] }, id: "${a.b.id}", name: 'x${f("y")}' };
+  expect(azureAsHcl({ azurerm_key_vault: { main: vault }, helm_release: { other: {} } }))
+    .toBe(`resource "azurerm_key_vault" "main" {
+tags = {"a b":"c"}
+network_acls {
+ip_rules = []
+}
+id = a.b.id
+name = "x\${f("y")}"
+}
+`);
+});
