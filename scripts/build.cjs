@@ -1,18 +1,29 @@
 // Builds dist/: the library and the command as one file each, and the library's types.
 const { execFileSync } = require("node:child_process");
+const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
-const esbuild = require("esbuild");
 const { name, dependencies, peerDependencies } = require("../package.json");
 
 process.chdir(path.dirname(__dirname));
+
+// In a checkout, every `npx wandb-azure` runs this script first.
+const STAMP = "dist/sources.cache";
+const sources = fs.readdirSync("lib", { recursive: true }).filter((file) => file.endsWith(".ts"));
+const settings = ["package.json", "package-lock.json", "tsconfig.json", "tsconfig.build.json", "scripts/build.cjs"];
+const files = [...sources.sort().map((file) => path.join("lib", file)), ...settings.filter(fs.existsSync)];
+const hash = createHash("sha256");
+for (const file of files) hash.update(file).update(fs.readFileSync(file));
+const stamp = hash.digest("hex");
+if (fs.existsSync(STAMP) && fs.readFileSync(STAMP, "utf8") === stamp) process.exit();
+
 fs.rmSync("dist", { recursive: true, force: true });
 
 // Small pure libraries are bundled, since loading their hundreds of files takes longer than validating a configuration.
 // Scoped packages are the bindings, the Azure SDKs and the HCL parser: large, and loaded only when needed.
 const scoped = Object.keys(dependencies).filter((dependency) => dependency.startsWith("@"));
 
-const { metafile } = esbuild.buildSync({
+const { metafile } = require("esbuild").buildSync({
   entryPoints: { "lib/index": "lib/index.ts", cli: "lib/cli/main.ts" },
   outdir: "dist",
   bundle: true,
@@ -35,3 +46,4 @@ fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...new Set(folders)].sort().m
 execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json"], {
   stdio: "inherit",
 });
+fs.writeFileSync(STAMP, stamp);
