@@ -21,7 +21,7 @@ if (!fs.existsSync(bundle)) {
   process.exit(2);
 }
 
-const script = new vm.Script(`(function (require) {${fs.readFileSync(bundle, "utf8")}\n})`, {
+const script = new vm.Script(fs.readFileSync(bundle, "utf8"), {
   filename: bundle,
   cachedData: fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined,
 });

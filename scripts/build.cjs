@@ -23,16 +23,33 @@ fs.rmSync("dist", { recursive: true, force: true });
 // Scoped packages are the bindings, the Azure SDKs and the HCL parser: large, and loaded only when needed.
 const scoped = Object.keys(dependencies).filter((dependency) => dependency.startsWith("@"));
 
-const { metafile } = require("esbuild").buildSync({
-  entryPoints: { "lib/index": "lib/index.ts", cli: "lib/cli/main.ts" },
-  outdir: "dist",
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  external: [name, ...Object.keys(peerDependencies), ...scoped],
-  supported: { "dynamic-import": false },
-  metafile: true,
-});
+/** Gives the files that went into the bundle. */
+function bundle(entry, outfile, options) {
+  const { metafile } = require("esbuild").buildSync({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    external: [name, ...Object.keys(peerDependencies), ...scoped],
+    supported: { "dynamic-import": false },
+    metafile: true,
+    ...options,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+const bundled = [
+  ...bundle("lib/index.ts", "dist/lib/index.js"),
+  // A function for bin/wandb-azure.cjs to call. Names are kept, so that a stack trace can be read.
+  ...bundle("lib/cli/main.ts", "dist/cli.js", {
+    banner: { js: "(function (require) {" },
+    footer: { js: "})" },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+  }),
+];
 
 function licenceOf(folder) {
   const file = fs.readdirSync(folder).find((candidate) => /^licen[sc]e/i.test(candidate));
@@ -40,7 +57,7 @@ function licenceOf(folder) {
   return `${path.basename(folder)}\n\n${fs.readFileSync(path.join(folder, file), "utf8")}`;
 }
 
-const folders = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+const folders = bundled.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
 fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...new Set(folders)].sort().map(licenceOf).join("\n-----\n\n"));
 
 execFileSync(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json"], {

@@ -4,6 +4,10 @@ import { canonicalRange, isIpv4, prefixLength } from "../cidr";
 import { RESOURCE_GROUP, canonicalResourceId, isToken, parseResourceId } from "../resource-id";
 import { parseVmSize } from "../vm-size";
 
+// Shared, because each link of a chain copies its schema, and building the schema is a third of `check`'s time.
+const trimmed = z.string().trim();
+const trimmedLower = trimmed.toLowerCase();
+
 /** Documents a key that Azure cannot change in place. */
 export function fixed<T extends z.ZodType>(schema: T, description: string): T {
   return schema.meta({ description, fixed: true });
@@ -11,23 +15,16 @@ export function fixed<T extends z.ZodType>(schema: T, description: string): T {
 
 /** A trimmed word. A refinement, not `regex`, so that editors accept every spelling that we do. */
 export function matching(pattern: RegExp, remedy: string): z.ZodString {
-  return z
-    .string()
-    .trim()
-    .refine((value) => pattern.test(value), remedy);
+  return trimmed.refine((value) => pattern.test(value), remedy);
 }
 
 export function lowerCased(pattern: RegExp, remedy: string): z.ZodString {
-  return z
-    .string()
-    .trim()
-    .toLowerCase()
-    .refine((value) => pattern.test(value), remedy);
+  return trimmedLower.refine((value) => pattern.test(value), remedy);
 }
 
 export function whole(min: number, max: number): z.ZodInt {
   const error = `Use a whole number from ${min} to ${max}.`;
-  return z.int({ error }).min(min, error).max(max, error);
+  return z.int({ error }).check(z.gte(min, error), z.lte(max, error));
 }
 
 /** A list whose order and repeats mean nothing. */
@@ -92,10 +89,10 @@ export const imageName = matching(
   "Use an image name such as registry.example.com/team/image.",
 ).overwrite((value) => value.replace(/\/+$/, ""));
 
-export const ipAddress = z
-  .string()
-  .trim()
-  .refine((value) => isIpv4(value) && !value.includes("/"), "Use an IPv4 address such as 10.0.0.4.");
+export const ipAddress = trimmed.refine(
+  (value) => isIpv4(value) && !value.includes("/"),
+  "Use an IPv4 address such as 10.0.0.4.",
+);
 
 function requireNetworkAddress(value: string, context: z.RefinementCtx): void {
   if (value.includes("/") && isIpv4(value) && canonicalRange(value) !== value) {
@@ -104,9 +101,7 @@ function requireNetworkAddress(value: string, context: z.RefinementCtx): void {
 }
 
 export function cidr(widest: number, narrowest: number): z.ZodString {
-  return z
-    .string()
-    .trim()
+  return trimmed
     .refine(
       (value) => isIpv4(value) && prefixLength(value) >= widest && prefixLength(value) <= narrowest,
       `Use an IPv4 range such as 10.10.0.0/${Math.max(widest, 16)}, with a prefix from /${widest} to /${narrowest}.`,
@@ -116,9 +111,7 @@ export function cidr(widest: number, narrowest: number): z.ZodString {
 
 /** Ranges, in which a bare address stands for itself. */
 export const ipRanges = setOf(
-  z
-    .string()
-    .trim()
+  trimmed
     .refine(isIpv4, "Use an IPv4 address or range, such as 203.0.113.7 or 203.0.113.0/24.")
     .superRefine(requireNetworkAddress)
     .overwrite((value) => (isIpv4(value) ? canonicalRange(value) : value)),
@@ -126,9 +119,7 @@ export const ipRanges = setOf(
 
 /** The id of an existing resource of one of these types or, in code, a token. */
 export function resourceId(...types: [string, ...string[]]): z.ZodString {
-  return z
-    .string()
-    .trim()
+  return trimmed
     .overwrite((value) => canonicalResourceId(value, types))
     .superRefine((value, context) => {
       const found = parseResourceId(value)?.type;
@@ -139,9 +130,7 @@ export function resourceId(...types: [string, ...string[]]): z.ZodString {
     });
 }
 
-export const vmSize = z
-  .string()
-  .trim()
+export const vmSize = trimmed
   .overwrite((value) => parseVmSize(value)?.name ?? value)
   .refine((value) => parseVmSize(value), "Use an Azure VM size such as Standard_E8s_v5.")
   .refine(
