@@ -3,6 +3,7 @@ import type { Construct } from "constructs";
 import { installAddons } from "./addons";
 import { AzurePlatform } from "./azure/platform";
 import { variablesSuppliedByAddons } from "./config/addons";
+import { neededProviders } from "./config/resource-providers";
 import type { PlatformConfig } from "./config/schema";
 import { requiredSecrets } from "./config/secrets";
 import { resolveConfig, type ResolvedConfig } from "./config/validate";
@@ -10,7 +11,7 @@ import { WandbApplication } from "./kubernetes/application";
 import { KubernetesCluster } from "./kubernetes/cluster";
 import { declareOutputs } from "./outputs";
 import { configureBackend } from "./terraform/backend";
-import { setUpProviders } from "./terraform/providers";
+import { declareProviders } from "./terraform/providers";
 import { ReadableStack } from "./terraform/readable-stack";
 import { expression } from "./terraform/text";
 
@@ -46,7 +47,7 @@ export class WandbStack extends ReadableStack {
   constructor(scope: Construct, id: string, props: PlatformConfig) {
     const config = resolveConfig(props);
     super(scope, id);
-    setUpProviders(this, config);
+    declareProviders(this, config.subscriptionId, neededProviders(config));
     configureBackend(this, config);
     const secrets = declareSecrets(this, config);
 

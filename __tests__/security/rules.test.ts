@@ -18,14 +18,33 @@ const examples = Object.fromEntries(
   Object.entries(files).map(([name, file]) => [name, { config: loadConfig(file), json: synthStack(loadConfig(file)) }]),
 );
 
+const OPTIONAL_PROVIDERS = {
+  "Microsoft.Cache": /azurerm_(managed_)?redis/,
+  "Microsoft.EventGrid": /azurerm_eventgrid/,
+  "microsoft.insights": /azurerm_monitor/,
+  "Microsoft.OperationalInsights": /azurerm_log_analytics/,
+  "Microsoft.Storage": /azurerm_storage/,
+};
+
 describe.each(Object.entries(examples))("%s", (_, { config, json }) => {
   it.each(Object.entries(RULES))("keeps %s", (_name, rule) => {
     expect(rule(new Stack(json, config))).toEqual([]);
   });
 
+  it("registers the provider of each service that it creates, and not azurerm's dozens", () => {
+    const [{ resource_provider_registrations: set, resource_providers_to_register: listed }] =
+      json.provider!.azurerm.filter(({ alias }) => !alias);
+    const types = Object.keys(json.resource!).join(" ");
+    const used = Object.keys(OPTIONAL_PROVIDERS).filter((name) => OPTIONAL_PROVIDERS[name].test(types));
+    expect([set, listed]).toEqual(["none", expect.arrayContaining(used)]);
+  });
+
   it("assigns roles outside its group only where preflight looks", () => {
     const scopes = Object.values(json.resource!.azurerm_role_assignment!).map(({ scope }) => String(scope));
-    const outside = scopes.filter((scope) => scope.startsWith("/") && scope !== config.resourceGroupId);
+    // Add-ons' roles on single secrets are among the limits in docs/preflight.md.
+    const outside = scopes.filter(
+      (scope) => scope.startsWith("/") && scope !== config.resourceGroupId && !scope.includes("/secrets/"),
+    );
     expect(new Set(broughtScopes(resolveConfig(config)))).toEqual(new Set(outside));
   });
 });

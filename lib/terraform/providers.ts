@@ -42,8 +42,14 @@ export interface ProvidersProps {
 
 /** Declares the providers that `AzurePlatform` and `TeamBucket` need. Call it once in a stack of your own. */
 export function setUpProviders(scope: Construct, { subscriptionId }: ProvidersProps): void {
+  declareProviders(scope, subscriptionId);
+}
+
+/** Without `toRegister`, azurerm registers dozens of resource providers, and stops if the caller may not. */
+export function declareProviders(scope: Construct, subscriptionId: string, toRegister?: string[]): void {
   const stack = TerraformStack.of(scope);
-  new AzurermProvider(stack, "azurerm", { subscriptionId, features: [FEATURES] });
+  const registration = toRegister && { resourceProviderRegistrations: "none", resourceProvidersToRegister: toRegister };
+  new AzurermProvider(stack, "azurerm", { subscriptionId, features: [FEATURES], ...registration });
   allowCurrentVersions(stack, "azurerm");
   requireProvider(stack, "random");
   requireProvider(stack, "time");

@@ -48,21 +48,18 @@ describe("permissions", () => {
 
   it("finds that an access administrator cannot build", async () => {
     holding(SUBSCRIPTION, "userAccessAdministrator");
-    expect(await preflight({}, { ARM_RESOURCE_PROVIDER_REGISTRATIONS: "none" })).toEqual([
+    expect(await preflight()).toEqual([
       1,
       like(/may not create a resource group/),
       like(/may not create the platform's resources/),
     ]);
   });
 
-  it("accepts the Owner of a brought group, and warns of Terraform's own registrations", async () => {
+  it("accepts the Owner of a brought group, once that exists", async () => {
     holding(GROUP, "owner");
+    expect(await preflight({ resourceGroupId: GROUP })).toEqual([1, like(/acme does not exist/)]);
     cloud.azure.seed(GROUP);
-    expect(await preflight({ resourceGroupId: GROUP })).toEqual([
-      0,
-      like(/warning: .*ARM_RESOURCE_PROVIDER_REGISTRATIONS=none/),
-    ]);
-    expect(await preflight({ resourceGroupId: GROUP }, { ARM_RESOURCE_PROVIDER_REGISTRATIONS: "none" })).toEqual([0]);
+    expect(await preflight({ resourceGroupId: GROUP })).toEqual([0]);
   });
 
   it("looks at a brought resource in another subscription", async () => {

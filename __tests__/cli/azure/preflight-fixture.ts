@@ -12,11 +12,12 @@ export const NAMES = {
 };
 
 /** The exit status, and each finding as one line. */
-export async function preflight(config: object = {}, env = {}): Promise<(number | string)[]> {
-  const { status, stdout, stderr } = await cloud.run(
-    ["preflight", project.config({ names: NAMES, ...config }), "--json"],
-    { env },
-  );
+export async function preflight(config: object = {}): Promise<(number | string)[]> {
+  const { status, stdout, stderr } = await cloud.run([
+    "preflight",
+    project.config({ names: NAMES, ...config }),
+    "--json",
+  ]);
   expect(stderr).toBe("");
   const lines = JSON.parse(stdout).deployments[0].checks.flatMap(({ id, findings }) =>
     findings.map(({ level, problem, remedy }) => `${id} ${level}: ${problem} ${remedy}`),

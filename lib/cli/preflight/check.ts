@@ -6,7 +6,6 @@ import type { Subscription } from "../azure/subscription";
 
 export interface Context extends LoadedConfig {
   readonly azure: Subscription;
-  readonly env: NodeJS.ProcessEnv;
   /** The cluster's pools, asked for once. */
   pools(): Promise<DeployedPool[]>;
 }

@@ -100,21 +100,6 @@ async function inGroup(context: Context): Promise<Finding[]> {
   return unmet(azure.scope, await permissionsAt(context, azure.scope), [CREATE_GROUP, ...needs]);
 }
 
-/** Terraform starts by registering dozens of providers that the platform never uses, and stops if it may not. */
-async function registering(context: Context): Promise<Finding[]> {
-  const { ARM_RESOURCE_PROVIDER_REGISTRATIONS: set = "", ARM_SKIP_PROVIDER_REGISTRATION: skip = "" } = context.env;
-  if (set === "none" || /^(1|t|true)$/i.test(skip)) return [];
-  const permissions = await permissionsAt(context, context.azure.scope);
-  if (allows(permissions ?? [], "Microsoft.Web/register/action")) return [];
-  return [
-    finding(
-      "warning",
-      "The caller may not register resource providers, which Terraform tries even for services that W&B does not use.",
-      "Export ARM_RESOURCE_PROVIDER_REGISTRATIONS=none.",
-    ),
-  ];
-}
-
 /** The user's own resources on which the platform assigns a role. */
 export function broughtScopes({ network, cluster, privateLink, tls, dns, storage }: ResolvedConfig): string[] {
   const { virtualNetworkId, subnetIds } = network.existing ?? {};
@@ -139,6 +124,5 @@ export const permissions: Check = {
       ...broughtScopes(context.config).map(async (scope) =>
         unmet(scope, await permissionsAt(context, scope), [ASSIGN_ROLES]),
       ),
-      registering(context),
     ]),
 };

@@ -1,26 +1,6 @@
-import type { ResolvedConfig } from "../../config/validate";
+import { neededProviders } from "../../config/resource-providers";
 import { finding, type Finding } from "../azure/finding";
 import { gather, same, type Check, type Context } from "./check";
-
-function neededProviders({ redis, managedStorage, monitoring }: ResolvedConfig): string[] {
-  const alerts = monitoring.alertEmails.length > 0 || monitoring.actionGroupId !== undefined;
-  const needed = {
-    Cache: redis.type !== "external",
-    Compute: true,
-    ContainerService: true,
-    DBforMySQL: true,
-    EventGrid: managedStorage?.queue,
-    Insights: monitoring.logs || alerts || monitoring.azureMetrics,
-    KeyVault: true,
-    ManagedIdentity: true,
-    Network: true,
-    OperationalInsights: monitoring.logs && !monitoring.workspaceId,
-    // For the cluster's Azure Policy add-on.
-    PolicyInsights: true,
-    Storage: managedStorage !== undefined,
-  };
-  return Object.entries(needed).flatMap(([name, isNeeded]) => (isNeeded ? [`Microsoft.${name}`] : []));
-}
 
 function judge(what: string, state: string | undefined, command: string): Finding[] {
   if (same(state, "Registered")) return [];

@@ -56,7 +56,7 @@ export async function runPreflight(
     const { name, subscriptionId, location } = loaded.config;
     const azure = await open(subscriptionId);
     let pools: Promise<DeployedPool[]> | undefined;
-    const context = { ...loaded, azure, env, pools: () => (pools ??= deployedPools(azure, loaded.config)) };
+    const context = { ...loaded, azure, pools: () => (pools ??= deployedPools(azure, loaded.config)) };
     const waiting = new Set(CHECKS.map(({ id }) => id));
     const show = (): void => progress(`Checking ${name}: ${[...waiting].join(", ")}`);
     show();

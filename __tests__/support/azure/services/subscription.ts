@@ -35,7 +35,7 @@ const MYSQL_EDITIONS = {
 
 // Azure really does spell the last one in lower case.
 const NAMESPACES = `Cache Compute ContainerService DBforMySQL EventGrid KeyVault ManagedIdentity Network
-  OperationalInsights PolicyInsights Storage Web`
+  OperationalInsights OperationsManagement PolicyInsights Storage Web`
   .split(/\s+/)
   .map((name) => `Microsoft.${name}`)
   .concat("microsoft.insights");
