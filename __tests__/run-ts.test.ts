@@ -18,8 +18,8 @@ function projectWith(files) {
   return { dir, run, link };
 }
 
-test("a kept bundle is used until a source changes, even to the same size and time", async () => {
-  const { dir, run, link } = projectWith({ "main.ts": 'import "./word";', "word.ts": 'console.log("one");' });
+test("a kept bundle is used until a source changes, even to the same size and time, or gets a rival", async () => {
+  const { dir, run, link } = projectWith({ "main.ts": 'import "./word";', "word.js": 'console.log("one");' });
   // Sources this fresh are not trusted to stay as they are.
   await setTimeout(2100);
   expect(run().stdout).toBe("one\n");
@@ -28,7 +28,11 @@ test("a kept bundle is used until a source changes, even to the same size and ti
   expect(run().stdout).toBe("one\n");
   link("esbuild");
 
-  const word = path.join(dir, "word.ts");
+  fs.writeFileSync(path.join(dir, "word.ts"), 'console.log("rival");');
+  expect(run().stdout).toBe("rival\n");
+  fs.rmSync(path.join(dir, "word.ts"));
+
+  const word = path.join(dir, "word.js");
   const { atime, mtime } = fs.statSync(word);
   fs.writeFileSync(word, 'console.log("two");');
   fs.utimesSync(word, atime, mtime);

@@ -52,8 +52,10 @@ async function build() {
     plugins: [{ name: "packages", setup: (build) => build.onResolve({ filter: /^[^./#]/ }, leaveOut) }],
   });
   const inputs = Object.keys(metafile.inputs).map((file) => path.resolve(file));
-  // A new file can change what an import means, which shows on its folder.
-  const watched = new Set([...inputs, ...inputs.map(path.dirname), __filename, path.join(root, "tsconfig.json")]);
+  // A new x.ts would take the place of x.js or x/index.ts.
+  const rivals = inputs.map((file) => file.replace(/([\\/]index)?\.\w+$/, ".ts"));
+  const settings = ["package.json", "tsconfig.json"].map((file) => path.join(root, file));
+  const watched = new Set([...inputs, ...rivals, ...settings, __filename]);
   const sources = [...watched].map((file) => [file, changedAt(file)]);
   // A file saved just now could be saved again under the same coarse timestamp, or be newer than the bundle.
   const settled = sources.every(([, time]) => time < startedAt - 2000);
