@@ -1,3 +1,5 @@
+const os = require("node:os");
+
 const shared = {
   testEnvironment: "node",
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
@@ -5,9 +7,12 @@ const shared = {
   roots: ["<rootDir>/__tests__", "<rootDir>/lib"],
 };
 
-// Deploy tests mostly wait out the providers' fixed sleeps, so their files all run at once, whatever the core count.
+// Deploy tests mostly wait out the providers' fixed sleeps, so memory and not the core count limits how many run at once.
 // Jest takes this setting for a whole run, not for a project.
-const deploying = process.argv.includes("deploy") ? { maxWorkers: 16 } : {};
+const BYTES_PER_DEPLOYMENT = 1.25 * 2 ** 30;
+const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+const maxWorkers = Math.max(1, Math.floor(memory / BYTES_PER_DEPLOYMENT));
+const deploying = process.argv.includes("deploy") ? { maxWorkers } : {};
 
 module.exports = {
   ...deploying,

@@ -1,0 +1,67 @@
+import fs from "node:fs";
+import path from "node:path";
+import { loadConfigFile } from "../../lib/config/load";
+import { EXAMPLES, exampleFile } from "../support/examples";
+import { seedExisting } from "../support/existing";
+import { PROJECT_ROOT } from "../support/paths";
+import { useSandbox } from "../support/use-sandbox";
+
+const FILES = {
+  default: path.join(PROJECT_ROOT, "platform.yaml"),
+  ...Object.fromEntries(EXAMPLES.map((name) => [name, exampleFile(name)])),
+};
+
+/** The arguments and blocks in `body` that the provider's schema marks as deprecated. */
+function deprecatedIn(body, block, at) {
+  return [
+    ...(block.deprecated ? [at] : []),
+    ...Object.entries(body).flatMap(([name, value]) => {
+      const nested = block.block_types?.[name]?.block;
+      if (nested) return [value].flat().flatMap((each) => deprecatedIn(each, nested, `${at}.${name}`));
+      return block.attributes?.[name]?.deprecated ? [`${at}.${name}`] : [];
+    }),
+  ];
+}
+
+// Large, and the same for every example.
+const schemas = {};
+
+async function schemaOf(deployment, type) {
+  if (!schemas[type]) {
+    const { stdout } = await deployment.terraform(["providers", "schema", "-json"]);
+    for (const each of Object.values(JSON.parse(stdout).provider_schemas))
+      Object.assign(schemas, each.resource_schemas);
+  }
+  return schemas[type].block;
+}
+
+describe.each(Object.entries(FILES))("%s", (_, file) => {
+  const sandbox = useSandbox();
+  let deployment;
+
+  beforeAll(async () => {
+    seedExisting(sandbox.azure, loadConfigFile(file).input);
+    const synthesized = await sandbox.deployment(file);
+    deployment = await synthesized.fork();
+    fs.rmSync(synthesized.dir, { recursive: true });
+  });
+
+  test.each(["tofu", "terraform"])("plans from a copy of its folder with %s, without warnings", async (tool) => {
+    const { output } = await deployment.terraform(["plan", "-input=false", "-no-color"], { tool });
+    expect(output).toMatch(/^Plan: [1-9]\d* to add, 0 to change, 0 to destroy/m);
+    expect(output.match(/^Warning: [^]{0,600}/gm)).toBeNull();
+    for (const secret of Object.values(deployment.variables)) expect(output).not.toContain(secret);
+  });
+
+  // A plan warns only when the deprecated argument's value is known.
+  test("sets no deprecated argument", async () => {
+    const found = [];
+    for (const [type, resources] of Object.entries(Object.values(deployment.stacks)[0].resource)) {
+      const block = await schemaOf(deployment, type);
+      for (const [id, body] of Object.entries(resources)) found.push(...deprecatedIn(body, block, `${type}.${id}`));
+    }
+    expect(found).toEqual([]);
+    const control = await schemaOf(deployment, "azurerm_federated_identity_credential");
+    expect(deprecatedIn({ name: "a", parent_id: "b" }, control, "control")).toEqual(["control.parent_id"]);
+  });
+});
