@@ -30,6 +30,18 @@ test("the production example deploys through kubelogin, and plans empty", async 
   expect((await deployment.plan()).changes).toEqual({});
 });
 
+test("opening the storage account again takes its firewall down", async () => {
+  const open = mergeTrees(config, { storage: { access: "public" }, network: { privateDnsZoneIds: { storage: null } } });
+  const { json } = await (await deployment.fork(open)).plan();
+  expect(json.resource_changes!.find(({ address }) => address.startsWith("azurerm_storage_account."))).toMatchObject({
+    change: {
+      actions: ["update"],
+      before: { network_rules: [{ default_action: "Deny" }] },
+      after: { public_network_access_enabled: true, network_rules: [{ default_action: "Allow" }] },
+    },
+  });
+});
+
 test("destroy leaves the network, and all else that was brought, as it was", async () => {
   await deployment.synth(mergeTrees(config, { deletionProtection: false }));
   await deployment.destroy();

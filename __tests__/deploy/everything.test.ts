@@ -1,0 +1,150 @@
+import { AKS, GATEWAY, MYSQL, STORAGE, deployedValues, removals } from "../support/deployed";
+import type { Deployment } from "../support/deployment";
+import { seedExisting } from "../support/existing";
+import { DNS_ZONE_ID, OTHER_SUBSCRIPTION as OTHER } from "../support/ids";
+import { configWith } from "../support/synth";
+import { useSandbox } from "../support/use-sandbox";
+
+const sandbox = useSandbox();
+const { azure, cluster } = sandbox;
+
+const EVERYTHING = {
+  tags: { team: "research" },
+  tls: { type: "dns01", staging: true },
+  dns: { zoneId: DNS_ZONE_ID },
+  network: { allowedIpRanges: ["203.0.113.0/24", "198.51.100.7"], egress: { type: "natGateway" } },
+  gateway: { waf: "prevention" },
+  privateLink: { allowedSubscriptions: [OTHER] },
+  cluster: {
+    tags: { role: "kubernetes" },
+    maxPods: 60,
+    access: { allowedIpRanges: ["203.0.113.0/24"] },
+    nodePools: { gpu: { vmSize: "Standard_NC24ads_A100_v4", spot: true, taints: ["sku=gpu:NoSchedule"] } },
+  },
+  database: { customerKey: true, parameters: { sort_buffer_size: "67108864" } },
+  redis: { type: "classic" },
+  storage: { customerKey: true, keyless: true, queue: true, prefix: "runs", versioning: true },
+  clickhouse: {
+    host: "abc.eastus2.privatelink.azure.clickhouse.cloud",
+    privateLink: { serviceAlias: `clickhouse.${OTHER}.eastus2.azure.privatelinkservice`, region: "eastus2" },
+  },
+  app: { sso: { issuer: "https://sso.example.com", clientId: "wandb", clientSecret: true }, secretEnv: ["SINK"] },
+  maintenance: { day: "Sunday" },
+  monitoring: { azureMetrics: true, logs: true, alertEmails: ["ops@example.com"] },
+};
+
+let deployment: Deployment;
+const clientIdOf = (name: RegExp) =>
+  azure.one("Microsoft.ManagedIdentity/userAssignedIdentities", name).properties.clientId;
+
+beforeAll(async () => {
+  seedExisting(azure, configWith(EVERYTHING));
+  deployment = await sandbox.deployment(configWith(EVERYTHING));
+  await deployment.apply();
+});
+
+test("every option that combines deploys in one apply, and plans empty", async () => {
+  expect((await deployment.plan()).changes).toEqual({});
+});
+
+test("W&B is told of the queue, the cluster's issuer and each identity", async () => {
+  const account = azure.one(STORAGE).name;
+  const issuer = deployment.outputs().oidc_issuer_url;
+  const annotations = (name: RegExp) => ({ annotations: { "azure.workload.identity/client-id": clientIdOf(name) } });
+  const values = await deployedValues(sandbox);
+  expect(JSON.stringify(values)).toContain(`az://${account}/${azure.one(`${STORAGE}/queueServices/queues`).name}`);
+  expect(values).toMatchObject({
+    global: { defaultBucket: { name: account, path: "wandb/runs" }, redis: { port: 6380 } },
+    app: { serviceAccount: annotations(/app$/), internalJWTMap: [{ issuer }, { issuer }] },
+    otel: { daemonset: { serviceAccount: annotations(/collector$/) } },
+    ingress: { secondary: { create: true } },
+  });
+  expect(await cluster.secret("wandb", "wandb-ext-oidc")).toEqual({
+    OIDC_SECRET: deployment.variables.sso_client_secret,
+  });
+});
+
+test("the host's record and the solver use the zone in the other subscription", async () => {
+  expect(azure.one("Microsoft.Network/dnsZones/A")).toMatchObject({
+    id: `${EVERYTHING.dns.zoneId}/A/wandb`,
+    properties: { ARecords: [{ ipv4Address: deployment.outputs().address }] },
+  });
+  const azureDNS = { subscriptionID: OTHER, managedIdentity: { clientID: clientIdOf(/cert-manager$/) } };
+  expect(await cluster.get("cert-manager.io/v1", "ClusterIssuer", "cert-issuer")).toMatchObject({
+    spec: { acme: { server: expect.stringContaining("staging"), solvers: [{ dns01: { azureDNS } }] } },
+  });
+});
+
+test("the approval job watches this gateway", async () => {
+  const job = JSON.stringify(await cluster.get("batch/v1", "CronJob", "endpoint-approver", "wandb"));
+  expect(job).toContain(JSON.stringify({ name: "GATEWAY_ID", value: azure.one(GATEWAY).id }));
+});
+
+test("the API server's allow list holds the cluster's own egress", () => {
+  const egress = azure.one("Microsoft.Network/publicIPAddresses", /egress$/).properties.ipAddress;
+  const { authorizedIPRanges } = azure.one(AKS).properties.apiServerAccessProfile as { authorizedIPRanges: string[] };
+  expect(authorizedIPRanges.toSorted()).toEqual(["203.0.113.0/24", `${egress}/32`]);
+});
+
+test("once the vault rotates its keys, the next plan moves MySQL and the cluster to them", async () => {
+  const undo = azure.snapshot();
+  const vault = azure.one("Microsoft.KeyVault/vaults").name;
+  const versions = [];
+  for (const name of ["database", "etcd", "storage"]) {
+    const address = `https://${vault}.vault.azure.net/keys/${name}`;
+    const { key, tags } = (await azure.call("GET", address)).json as { key: object; tags: object };
+    const rotated = await azure.call("POST", `${address}/create`, { ...key, key_size: 3072, tags });
+    versions.push((rotated.json as { id: string }).id);
+  }
+  const { changes, json } = await deployment.plan().finally(undo);
+  expect(changes).toMatchObject({
+    "azurerm_mysql_flexible_server.database_server": "update",
+    "azurerm_kubernetes_cluster.cluster_aks": "update",
+  });
+  expect(Object.values(changes).filter((action) => action !== "update")).toEqual([]);
+  const planned = JSON.stringify(json.resource_changes!.map(({ change }) => change.after));
+  expect(versions.map((version) => planned.includes(version))).toEqual([true, true, false]);
+});
+
+test.each(["terraform", "tofu"] as const)("turning the customer keys off deletes nothing, on %s", async (tool) => {
+  const off = { database: { customerKey: false }, storage: { customerKey: false } };
+  const plan = await (await deployment.fork(configWith(EVERYTHING, off))).plan({ tool });
+  expect(plan.changes).toMatchObject({
+    "azurerm_key_vault_key.vault_database_key": "forget",
+    "azurerm_key_vault_key.vault_storage_key": "forget",
+    "azurerm_mysql_flexible_server.database_server": "update",
+  });
+  // A lock is lifted and set again when what it covers changes.
+  expect(removals(plan).filter((address) => !/^(time_sleep|azurerm_management_lock)\./.test(address))).toEqual([]);
+});
+
+// In two steps: Terraform finds a cycle when one apply changes the cluster and removes things both in and around it.
+describe("options are turned off again", () => {
+  const kept = { database: { customerKey: true }, storage: { customerKey: true }, redis: EVERYTHING.redis };
+
+  test("under its lock, the account loses its queue and keyless access", async () => {
+    const { tags, maintenance, network } = EVERYTHING;
+    const ofCluster = { tags, maintenance, cluster: EVERYTHING.cluster, network: { egress: network.egress } };
+    await (await deployment.synth(configWith(kept, ofCluster))).apply();
+    const account = azure.one(STORAGE);
+    const roles = azure.list("Microsoft.Authorization/roleAssignments");
+    const locks = azure.list("Microsoft.Authorization/locks").map(({ name }) => name);
+    expect(account.properties.allowSharedKeyAccess).toBe(true);
+    expect(azure.list(`${STORAGE}/queueServices/queues`)).toEqual([]);
+    expect(roles.filter(({ id }) => id.startsWith(account.id))).toEqual([]);
+    expect(locks.sort()).toEqual([azure.one(MYSQL).name, account.name].sort());
+    expect(Object.keys(await cluster.secret("wandb", "wandb-ext-bucket"))).toEqual(["ACCESS_KEY"]);
+  });
+
+  test("the gateway has lost its firewall, and the other subscription its record", () => {
+    expect(azure.one(GATEWAY).properties.sku).toMatchObject({ tier: "Standard_v2" });
+    expect(azure.list("Microsoft.Network/dnsZones/A")).toEqual([]);
+  });
+
+  test("the cluster loses its extra pool and its NAT gateway, and the next plan is empty", async () => {
+    await (await deployment.synth(configWith(kept))).apply();
+    expect(azure.list(`${AKS}/agentPools`)).toHaveLength(2);
+    expect(azure.list("Microsoft.Network/natGateways")).toEqual([]);
+    expect((await deployment.plan()).changes).toEqual({});
+  });
+});
