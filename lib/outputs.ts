@@ -1,4 +1,4 @@
-import { Fn, TerraformOutput } from "cdktf";
+import { Fn, TerraformOutput, Token } from "cdktf";
 import type { Construct } from "constructs";
 import { PRIVATE_FRONTEND } from "./azure/app-gateway";
 import type { AzurePlatform } from "./azure/platform";
@@ -65,6 +65,8 @@ export function declareOutputs(
     ...secret,
   })) {
     const sensitive = name in secret || HIDDEN.includes(name) || undefined;
-    if (value !== undefined) new TerraformOutput(stack, name, { value, description, sensitive });
+    // cdktf inspects a plain list with `util.isArray`, which prints a deprecation warning from Node.js 22 on.
+    const wrapped = Array.isArray(value) ? Token.asAny(value) : value;
+    if (value !== undefined) new TerraformOutput(stack, name, { value: wrapped, description, sensitive });
   }
 }
