@@ -1,9 +1,23 @@
 import type { ITerraformDependable } from "cdktf";
-import type { Construct } from "constructs";
+import { Construct } from "constructs";
 import type { Placement } from "../azure/placement";
+import type { Engine, EngineSection } from "../config/addons/databases";
+import { APP_VAULT_SECRET, appVaultSecret } from "../config/addons/rotation";
+import { storesInMinio } from "../config/addons/rules";
 import type { ResolvedConfig } from "../config/validate";
 import type { KubernetesCluster } from "../kubernetes/cluster";
 import type { SecretSources } from "../kubernetes/secret-source";
+import type { AzureSite } from "./azure-site";
+import { BackupStore } from "./data/backup-store";
+import { Databases } from "./data/database-operator";
+import type { EngineDriver } from "./data/engine";
+import { Mariadb } from "./data/mariadb";
+import { Minio } from "./data/minio";
+import { Neo4j } from "./data/neo4j";
+import { Postgres } from "./data/postgres";
+import { FluxShards } from "./flux/shards";
+import { requireReloader } from "./rotation/reloader";
+import { DEFAULT_HOLDER, syncVaultSecrets } from "./rotation/vault-secrets";
 
 export interface AddonContext {
   readonly config: ResolvedConfig;
@@ -18,7 +32,59 @@ export interface InstalledAddons {
   readonly dependsOn: readonly ITerraformDependable[];
 }
 
-export function installAddons(scope: Construct, context: AddonContext): InstalledAddons {
-  void [scope, context];
-  return { secrets: {}, dependsOn: [] };
+function installDatabases(scope: Construct, { config, cluster }: AddonContext, site: AzureSite): void {
+  const install = (engine: Engine, { backup, clusters }: EngineSection, driver: EngineDriver): void => {
+    const operator = new Databases(scope, { engine, driver, backup, site });
+    for (const [name, { databases, ...settings }] of Object.entries(clusters)) {
+      const servers = operator.createCluster(name, settings);
+      for (const [databaseName, { roles, ...options }] of Object.entries(databases)) {
+        const database = servers.createDatabase(databaseName, options);
+        for (const [role, access] of Object.entries(roles)) database.addRole(role, access);
+      }
+    }
+  };
+  const { postgres, mariadb, neo4j } = config.addons;
+  if (postgres) install("postgres", postgres, new Postgres(cluster, postgres.operator));
+  if (mariadb) install("mariadb", mariadb, new Mariadb(cluster, mariadb.operator));
+  if (neo4j) install("neo4j", neo4j, new Neo4j(cluster, neo4j.chart));
+  BackupStore.keepUnused(cluster, site);
+}
+
+/** Returns what W&B waits for, if its bucket is one of them. */
+function installBuckets(scope: Construct, { config, cluster }: AddonContext): ITerraformDependable[] {
+  const { addons, storage } = config;
+  if (!addons.minio) return [];
+  const { operator, servers, buckets, ingress } = addons.minio;
+  const minio = new Minio(scope, cluster, { ...operator, servers });
+  const connections = Object.entries(buckets).map(([name, settings]) => minio.createBucket(name, settings));
+  if (ingress) minio.createIngress(ingress);
+  const used = storage.type === "s3" && storesInMinio(config) ? storage.secretName : undefined;
+  return connections.filter(({ secretName }) => secretName === used).flatMap(({ ready }) => ready);
+}
+
+function installRotation(scope: Construct, { config, cluster }: AddonContext, site: AzureSite): InstalledAddons {
+  const { reloader, keyVault } = config.addons;
+  if (reloader) requireReloader(cluster, reloader);
+  if (!keyVault) return { secrets: {}, dependsOn: [] };
+  const secrets = { ...keyVault.secrets, ...appVaultSecret(keyVault, config.app.namespace) };
+  const props = { cluster, site, name: DEFAULT_HOLDER, id: keyVault.id, secrets };
+  const sources = Object.keys(keyVault.variables).map((key) => [key, { secretName: APP_VAULT_SECRET, key }]);
+  return { secrets: Object.fromEntries(sources), dependsOn: syncVaultSecrets(new Construct(scope, "vault"), props) };
+}
+
+/** Installs what `addons` declares. Without any, it adds nothing to the stack. */
+export function installAddons(stack: Construct, context: AddonContext): InstalledAddons {
+  const { config, cluster, azure } = context;
+  if (Object.keys(config.addons).length === 0) return { secrets: {}, dependsOn: [] };
+  const scope = new Construct(stack, "addons");
+  const site = { ...config, ...azure, suffix: config.names.suffix };
+  // W&B declares this later, but the add-ons must know that it is not theirs to label.
+  cluster.namespace(config.app.namespace);
+  installDatabases(scope, context, site);
+  const bucket = installBuckets(scope, context);
+  const { secrets, dependsOn } = installRotation(scope, context, site);
+  const { flux } = config.addons;
+  const { kubernetesVersion = "" } = config.cluster;
+  if (flux) new FluxShards(scope, "flux", { ...flux, cluster, kubernetesVersion });
+  return { secrets, dependsOn: [...bucket, ...dependsOn] };
 }

@@ -1,0 +1,3 @@
+name: ""
+# The class to copy. Empty for the cluster's default class.
+source: ""

@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { escapedTags, type Placement } from "../azure/placement";
+import { defaultSuffix } from "../config/names";
+import { isToken } from "../config/resource-id";
+import { deploymentName } from "../config/schema";
+import { guid, tags } from "../config/schema/fields";
+
+function tokenOr(pattern: RegExp, remedy: string): z.ZodString {
+  return z.string().refine((value) => isToken(value) || pattern.test(value), remedy);
+}
+
+export const azureProps = z.strictObject({
+  name: deploymentName,
+  subscriptionId: guid,
+  resourceGroupName: tokenOr(/^[\w.()-]{1,90}$/, "Give a resource group's name."),
+  location: tokenOr(/^[a-z0-9]+$/, "Use an Azure region such as eastus2."),
+  oidcIssuerUrl: tokenOr(/^https:\/\/[\w./-]+$/, "Give the https:// address of the cluster's OIDC issuer."),
+  tags: tags.default({}),
+  zoneRedundant: z.boolean().default(true),
+  deletionProtection: z.boolean().default(true),
+});
+
+/** Where an add-on creates its identities and backup storage. `name` starts their names. See docs/addons.md. */
+export type AddonAzureProps = z.input<typeof azureProps>;
+
+export interface AzureSite {
+  readonly name: string;
+  readonly suffix: string;
+  readonly subscriptionId: string;
+  readonly placement: Placement;
+  readonly oidcIssuerUrl: string;
+  readonly zoneRedundant: boolean;
+  readonly deletionProtection: boolean;
+}
+
+export function siteOf({ resourceGroupName, location, tags, ...rest }: z.output<typeof azureProps>): AzureSite {
+  const placement = { resourceGroupName, location, tags: escapedTags(tags) };
+  return { ...rest, placement, suffix: defaultSuffix(rest.subscriptionId, rest.name) };
+}

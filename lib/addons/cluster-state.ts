@@ -1,0 +1,23 @@
+import { Claims } from "../config/addons/claims";
+import { ConfigError } from "../config/problems";
+import { KubernetesCluster } from "../kubernetes/cluster";
+
+const states = new WeakMap<KubernetesCluster, Map<string, unknown>>();
+
+/** What all the add-ons of one cluster share under this key, made on first use. */
+export function shared<T>(cluster: KubernetesCluster, key: string, create: () => T): T {
+  const state = states.get(cluster) ?? new Map<string, unknown>();
+  states.set(cluster, state);
+  if (!state.has(key)) state.set(key, create());
+  return state.get(key) as T;
+}
+
+export function claimsOf(cluster: KubernetesCluster): Claims {
+  return shared(cluster, "claims", () => new Claims());
+}
+
+export function checkCluster(cluster: unknown): void {
+  if (!(cluster instanceof KubernetesCluster)) {
+    throw new ConfigError([{ path: ["cluster"], message: "Pass the KubernetesCluster to install into." }]);
+  }
+}

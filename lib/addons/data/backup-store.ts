@@ -1,0 +1,125 @@
+import { AzurermProvider } from "@cdktf/provider-azurerm/lib/provider";
+import { StorageAccount } from "@cdktf/provider-azurerm/lib/storage-account";
+import { StorageContainer } from "@cdktf/provider-azurerm/lib/storage-container";
+import { StorageManagementPolicy } from "@cdktf/provider-azurerm/lib/storage-management-policy";
+import { Lazy, type ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import { Identity, grant } from "../../azure/identity";
+import { lock } from "../../azure/lock";
+import { bucketAccount } from "../../azure/storage-account";
+import { ENGINES, type Engine } from "../../config/addons/databases";
+import { serviceAccountSubject } from "../../config/components";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { FederatedCredential } from "../../terraform/binding-gaps";
+import { forget, protection } from "../../terraform/lifecycle";
+import { aliasOf } from "../../terraform/providers";
+import type { AzureSite } from "../azure-site";
+import { digest } from "../names";
+
+export interface BackupStoreProps {
+  readonly engine: Engine;
+  readonly site: AzureSite;
+  readonly accountName?: string;
+}
+
+export const BACKUP_CONTAINER = "backups";
+const SOFT_DELETE_DAYS = 14;
+const KEPT = { account: "azurerm_storage_account", container: "azurerm_storage_container" } as const;
+
+/**
+ * `prevent_destroy` leaves the configuration with its resource, and without add-ons no `removed` block is left either.
+ * Terraform cannot plan to delete a resource whose provider has also left, and its error quotes this alias.
+ */
+function guardingProvider(cluster: KubernetesCluster, { subscriptionId }: AzureSite): AzurermProvider {
+  return cluster.once("keep_backups_with_terraform_state_rm", (scope, id) => {
+    const features = [{ storage: [{ dataPlaneAvailable: false }] }];
+    const provider = new AzurermProvider(scope, id, {
+      subscriptionId,
+      features,
+      resourceProviderRegistrations: "none",
+    });
+    provider.alias = aliasOf(provider);
+    return provider;
+  });
+}
+
+function generatedName({ engine, site }: BackupStoreProps): string {
+  const ending = engine + digest(site.suffix, site.name).slice(0, 6);
+  return site.name.replaceAll("-", "").slice(0, 24 - ending.length) + ending;
+}
+
+/** One engine's backups: an account and a container, with a folder for each server. */
+export class BackupStore extends Construct {
+  readonly account: StorageAccount;
+  readonly ready: ITerraformDependable[];
+  private readonly identity?: Identity;
+  private readonly expiries: object[] = [];
+
+  static of(cluster: KubernetesCluster, props: BackupStoreProps): BackupStore {
+    return cluster.once(`${props.engine}_backups`, (_, id) => new BackupStore(cluster, id, props));
+  }
+
+  /** Call it last. While protection is on, it leaves in Azure the stores that nothing uses any longer. */
+  static keepUnused(cluster: KubernetesCluster, site: AzureSite): void {
+    guardingProvider(cluster, site);
+    const unused = ENGINES.map((engine) => `${engine}_backups`).filter((id) => !cluster.node.tryFindChild(id));
+    if (site.deletionProtection) for (const id of unused) forget(new Construct(cluster, id), KEPT);
+  }
+
+  private constructor(
+    cluster: KubernetesCluster,
+    id: string,
+    private readonly props: BackupStoreProps,
+  ) {
+    super(cluster, id);
+    const { engine, site, accountName: name = generatedName(props) } = props;
+    const { placement, zoneRedundant, deletionProtection } = site;
+    // MariaDB's operator reads the backups itself during a restore, and its chart cannot give it an identity.
+    const keyless = engine !== "mariadb";
+    const guard = {
+      lifecycle: protection(deletionProtection),
+      provider: deletionProtection ? guardingProvider(cluster, site) : undefined,
+    };
+    const durability = { zoneRedundant, geoRedundant: false, softDeleteDays: SOFT_DELETE_DAYS, versioning: false };
+    const settings = bucketAccount({ name, placement, origin: "", keyless, ...durability });
+    const blobProperties = { ...settings.blobProperties, corsRule: undefined };
+    this.account = new StorageAccount(this, "account", { ...settings, blobProperties, ...guard });
+    const storageAccountId = this.account.id;
+    const container = { name: BACKUP_CONTAINER, storageAccountId, containerAccessType: "private" };
+    this.ready = [new StorageContainer(this, "container", { ...container, ...guard })];
+    if (keyless) {
+      const to = new Identity(this, "writer", { name: `${site.name}-${engine}-backups`, placement });
+      this.ready.push(grant(this, "role", { role: "Storage Blob Data Contributor", on: storageAccountId, to }));
+      this.identity = to;
+    }
+    // The two operators delete old backups themselves. Neo4j's job never does.
+    if (engine === "neo4j") {
+      const rule = Lazy.anyValue({ produce: () => this.expiries });
+      new StorageManagementPolicy(this, "expiry", { storageAccountId, rule });
+    }
+    if (deletionProtection) lock(this, storageAccountId, name);
+  }
+
+  /** Lets a service account use the backups, and gives the client id to put on it. */
+  trust(scope: Construct, namespace: string, account: string): { clientId: string; ready: ITerraformDependable[] } {
+    const { id: identityId, clientId } = this.identity as Identity;
+    const subject = serviceAccountSubject(namespace, account);
+    const issuer = this.props.site.oidcIssuerUrl;
+    const credential = new FederatedCredential(scope, "trust", {
+      name: `${account}-pods`,
+      identityId,
+      issuer,
+      subject,
+    });
+    return { clientId, ready: [...this.ready, credential] };
+  }
+
+  expire(folder: string, days: number): void {
+    this.expiries.push({
+      name: folder,
+      enabled: true,
+      filters: { blob_types: ["blockBlob"], prefix_match: [`${BACKUP_CONTAINER}/${folder}/`] },
+      actions: { base_blob: { delete_after_days_since_modification_greater_than: days } },
+    });
+  }
+}

@@ -1,0 +1,141 @@
+import { Lazy, type ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import type * as z from "zod";
+import { orThrow, under } from "../../config/addons/claims";
+import * as schemas from "../../config/addons/minio";
+import { ConfigError } from "../../config/problems";
+import { parseProps } from "../../config/validate";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { installObjects, type KubernetesObject } from "../../kubernetes/release";
+import { literalTree } from "../../terraform/text";
+import { claimsOf } from "../cluster-state";
+import { markEntry } from "../entry-marker";
+import { ensureNamespace } from "../namespaces";
+import { parseEntry } from "../parse-entry";
+import { requireChart } from "../upstream-chart";
+import { createSecret, generatePassword, shareSecret } from "./credentials";
+import type { Connection } from "./database-operator";
+import { retainingClass } from "./volumes";
+
+export type BucketConfig = z.input<typeof schemas.bucket>;
+export type MinioIngressConfig = z.input<typeof schemas.minioIngress>;
+
+export interface MinioOperator {
+  createBucket(name: string, config?: BucketConfig): Connection;
+  /** Exposes the S3 API, and not the console. */
+  createIngress(config: MinioIngressConfig): void;
+}
+
+type Settings = z.output<typeof schemas.minioSettings>;
+
+const ROOT_USER = "root";
+/** MinIO's own default, which S3 clients must sign with. */
+const REGION = "us-east-1";
+
+/** The one tenant of a cluster, which holds every bucket. */
+class Tenant extends Construct {
+  readonly buckets: string[] = [];
+  readonly password: string;
+  readonly release: ITerraformDependable;
+
+  constructor(cluster: KubernetesCluster, id: string, settings: Settings) {
+    super(cluster, id);
+    const { image, namespace, replicas, storageGb, storageClass } = settings.servers;
+    const volumes = retainingClass(cluster, storageClass);
+    this.password = generatePassword(this);
+    const environment = `export MINIO_ROOT_USER=${ROOT_USER}\nexport MINIO_ROOT_PASSWORD=${this.password}\n`;
+    const root = createSecret(this, "root", {
+      cluster,
+      namespace,
+      name: "minio--root",
+      data: { "config.env": environment },
+    });
+    const claim = {
+      accessModes: ["ReadWriteOnce"],
+      storageClassName: volumes.name,
+      resources: { requests: { storage: `${storageGb}Gi` } },
+    };
+    const spec = {
+      image,
+      configuration: { name: root.metadata.name },
+      // Its certificates would come from the cluster's own authority, which clients do not trust.
+      requestAutoCert: false,
+      buckets: Lazy.anyValue({ produce: () => [...this.buckets].sort().map((name) => ({ name })) }),
+      pools: [{ name: "pool-0", servers: replicas, volumesPerServer: 1, volumeClaimTemplate: { spec: claim } }],
+    };
+    this.release = installObjects(this, "servers", {
+      cluster,
+      name: "minio--servers",
+      namespace: ensureNamespace(cluster, namespace),
+      objects: [{ apiVersion: "minio.min.io/v2", kind: "Tenant", metadata: { name: "minio" }, spec }],
+      dependsOn: [requireChart(cluster, "operator", settings, { name: "minio-operator" }), volumes.release],
+    });
+  }
+}
+
+function ingressObject(settings: z.output<typeof schemas.minioIngress>): KubernetesObject {
+  const { host, tlsSecretName, className, annotations } = settings;
+  const backend = { service: { name: "minio", port: { number: 80 } } };
+  // The gateway's default probe asks for /, which MinIO refuses.
+  const probe = { "appgw.ingress.kubernetes.io/health-probe-path": "/minio/health/live" };
+  return {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "Ingress",
+    metadata: {
+      name: "minio",
+      annotations: { ...probe, "appgw.ingress.kubernetes.io/ssl-redirect": "true", ...literalTree(annotations) },
+    },
+    spec: {
+      ingressClassName: className,
+      tls: [{ hosts: [host], secretName: tlsSecretName }],
+      rules: [{ host, http: { paths: [{ path: "/", pathType: "Prefix", backend }] } }],
+    },
+  };
+}
+
+/** Nothing is installed before the first bucket. */
+export class Minio implements MinioOperator {
+  constructor(
+    private readonly scope: Construct,
+    private readonly cluster: KubernetesCluster,
+    private readonly settings: Settings,
+  ) {
+    orThrow((report) => schemas.checkServers(settings.servers, report));
+  }
+
+  createBucket(name: string, config?: BucketConfig): Connection {
+    const { cluster, settings } = this;
+    const { namespace } = settings.servers;
+    const { namespaces } = parseEntry(schemas.bucketName, name, schemas.bucket, config);
+    orThrow((report) => schemas.claimBucket(claimsOf(cluster), name, namespaces, under(report, name)));
+    const tenant = cluster.once("minio", (_, id) => new Tenant(cluster, id, settings));
+    tenant.buckets.push(name);
+    const scope = new Construct(this.scope, `bucket_${name}`);
+    const afterRemoval = "Its Secrets are deleted. Its files stay on MinIO's disks, which are kept.";
+    markEntry(scope, { addonEntry: `MinIO bucket ${name}`, afterRemoval, namespace });
+    const secretName = schemas.bucketSecretName(name);
+    const place = { ENDPOINT: `http://${schemas.minioEndpoint(namespace)}`, BUCKET: name, REGION };
+    const data = { ...place, ACCESS_KEY: ROOT_USER, SECRET_KEY: tenant.password };
+    return {
+      secretName,
+      ready: [tenant.release, ...shareSecret(scope, namespaces, { cluster, name: secretName, data })],
+    };
+  }
+
+  createIngress(config: MinioIngressConfig): void {
+    const { cluster } = this;
+    const settings = parseProps(schemas.minioIngress, config);
+    const tenant = cluster.node.tryFindChild("minio");
+    if (!(tenant instanceof Tenant)) {
+      throw new ConfigError([{ path: [], message: "Without a bucket there is no server. Call createBucket first." }]);
+    }
+    orThrow((report) => claimsOf(cluster).take("MinIO's ingress", report));
+    installObjects(tenant, "ingress", {
+      cluster,
+      name: "minio--ingress",
+      namespace: ensureNamespace(cluster, this.settings.servers.namespace),
+      objects: [ingressObject(settings)],
+      dependsOn: [tenant.release],
+    });
+  }
+}

@@ -1,0 +1,147 @@
+import type { ITerraformDependable } from "cdktf";
+import type { Backup, Server } from "../../config/addons/layout";
+import { mergeTrees, type Tree } from "../../config/tree";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { installChart, installObjects, type KubernetesObject, type RemoteChart } from "../../kubernetes/release";
+import { WORKLOAD_IDENTITY_LABEL, clientIdAnnotation } from "../../kubernetes/workload-identity";
+import { literalTree } from "../../terraform/text";
+import { nameOf } from "../names";
+import { ensureNamespace } from "../namespaces";
+import type { ChartSettings } from "../upstream-chart";
+import { BACKUP_CONTAINER } from "./backup-store";
+import { adminSecretName, keepAdminPassword } from "./credentials";
+import type { Account, EngineDriver, Role, ServerContext } from "./engine";
+import { passwordParameter, userScript } from "./neo4j-users";
+import { SCRIPT_FILE, scriptJob } from "./script-job";
+import { retainingClass } from "./volumes";
+
+const NEO4J_UID = 7474;
+const BACKUP_PORT = 6362;
+
+function serverValues(server: Server, storageClassName: string): Tree {
+  const { name, edition, cpu, memory, backup } = server;
+  const isEnterprise = edition === "enterprise";
+  return {
+    fullnameOverride: name,
+    neo4j: {
+      name,
+      edition,
+      acceptLicenseAgreement: isEnterprise ? "yes" : "no",
+      passwordFromSecret: adminSecretName(name),
+      resources: { cpu, memory },
+    },
+    image: { customImage: server.image },
+    volumes: {
+      data: { mode: "dynamic", dynamic: { storageClassName, requests: { storage: `${server.storageGb}Gi` } } },
+    },
+    // By default this further Service is a public load balancer.
+    services: { neo4j: { enabled: false, spec: { type: "ClusterIP" } } },
+    logInitialPassword: false,
+    config: { ...(isEnterprise && { "server.backup.enabled": String(Boolean(backup)) }), ...server.parameters },
+  };
+}
+
+/** The backup port asks for no password, so only the server's own namespace may reach it. */
+function backupPortPolicy({ name }: Server): KubernetesObject {
+  const otherPorts = [
+    { port: 1, endPort: BACKUP_PORT - 1 },
+    { port: BACKUP_PORT + 1, endPort: 65535 },
+  ];
+  return {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "NetworkPolicy",
+    metadata: { name: nameOf(name, "backup") },
+    spec: {
+      podSelector: { matchLabels: { app: name } },
+      ingress: [{ from: [{ podSelector: {} }] }, { ports: otherPorts }],
+    },
+  };
+}
+
+export class Neo4j implements EngineDriver {
+  readonly title = "Neo4j";
+  readonly scheme = "bolt";
+  readonly port = 7687;
+
+  constructor(
+    readonly cluster: KubernetesCluster,
+    private readonly settings: ChartSettings,
+  ) {}
+
+  service({ name }: Server): string {
+    return name;
+  }
+
+  installServer(context: ServerContext): ITerraformDependable {
+    const { cluster } = this;
+    const { scope, server } = context;
+    const volumes = retainingClass(cluster, server.storageClass);
+    const admin = keepAdminPassword(scope, cluster, server, { prefixed: { NEO4J_AUTH: "neo4j/" } });
+    const release = installChart(scope, "server", {
+      cluster,
+      name: nameOf(server.name, "server"),
+      namespace: ensureNamespace(cluster, server.namespace),
+      chart: this.chart("neo4j"),
+      values: literalTree(mergeTrees(serverValues(server, volumes.name), this.settings.values)),
+      dependsOn: [admin, volumes.release],
+    });
+    if (server.backup) this.installBackup(context, server.backup, release);
+    return release;
+  }
+
+  databaseObjects(owner: Account, roles: readonly Role[]): KubernetesObject[] {
+    const { server } = owner;
+    const passwords = [owner, ...roles].map(({ passwordSecret }, index) => [passwordParameter(index), passwordSecret]);
+    // The kubelet fills in each $(name) from the environment.
+    const parameters = passwords.flatMap(([name]) => ["--param", `${name} => '$(${name})'`]);
+    const address = `${this.scheme}://${this.service(server)}:${this.port}`;
+    const connection = ["--address", address, "--username", "neo4j", "--database", "system"];
+    return scriptJob({
+      owner,
+      image: server.image ?? this.defaultImage(server),
+      user: NEO4J_UID,
+      command: ["cypher-shell", ...connection, ...parameters, "--file", SCRIPT_FILE],
+      script: userScript(owner, roles),
+      passwords: { NEO4J_PASSWORD: adminSecretName(server.name), ...Object.fromEntries(passwords) },
+    });
+  }
+
+  private chart(name: string): RemoteChart {
+    return { repository: this.settings.repository, name, version: this.settings.version };
+  }
+
+  private defaultImage({ edition }: Server): string {
+    // A calendar version's month has two digits, except in the chart's semantic version.
+    const tag = this.settings.version.replace(/^(\d{4})\.(\d)\./, "$1.0$2.");
+    return this.cluster.image(`library/neo4j:${tag}${edition === "enterprise" ? "-enterprise" : ""}`);
+  }
+
+  private installBackup({ scope, server, backups }: ServerContext, backup: Backup, after: ITerraformDependable): void {
+    const store = backups();
+    const name = nameOf(server.name, "backup");
+    const place = { cluster: this.cluster, namespace: ensureNamespace(this.cluster, server.namespace) };
+    const { clientId, ready } = store.trust(scope, server.namespace, name);
+    store.expire(server.name, backup.retentionDays);
+    const metadata = { name, annotations: clientIdAnnotation(clientId) };
+    const access = installObjects(scope, "backup_access", {
+      ...place,
+      name: nameOf(server.name, "backup-access"),
+      objects: [{ apiVersion: "v1", kind: "ServiceAccount", metadata }, backupPortPolicy(server)],
+    });
+    const values = {
+      serviceAccountName: name,
+      neo4j: { jobSchedule: backup.schedule, podLabels: WORKLOAD_IDENTITY_LABEL },
+      backup: {
+        cloudProvider: "azure",
+        azureStorageAccountName: store.account.name,
+        bucketName: `${BACKUP_CONTAINER}/${server.name}`,
+        databaseAdminServiceName: `${server.name}-admin`,
+        databaseNamespace: server.namespace,
+        // Each must stand alone, because they expire one by one.
+        type: "FULL",
+      },
+    };
+    const dependsOn = [after, access, ...ready];
+    installChart(scope, "backup", { ...place, name, chart: this.chart("neo4j-admin"), values, dependsOn });
+  }
+}

@@ -1,0 +1,45 @@
+import type { Tree } from "../../config/tree";
+import type { KubernetesObject } from "../../kubernetes/release";
+import { literal } from "../../terraform/text";
+import { digest, nameOf } from "../names";
+import { restrictedPod } from "../pods";
+import type { Account } from "./engine";
+
+export const SCRIPT_FILE = "/script/script";
+/** The server, a role or a table may come much later, and the kubelet tries at least every five minutes. */
+const RETRIES = 1_000_000;
+
+export interface ScriptJobProps {
+  readonly owner: Account;
+  readonly image: string;
+  readonly user: number;
+  /** Run without a shell. */
+  readonly command: readonly string[];
+  readonly script: string;
+  /** The Secret whose `password` each environment variable takes. */
+  readonly passwords: Readonly<Record<string, string>>;
+}
+
+/** Runs a script against a database until it succeeds, and again whenever it changes. */
+export function scriptJob({ owner, image, user, command, script, passwords }: ScriptJobProps): KubernetesObject[] {
+  // A Job cannot be edited, so a changed one needs a new name.
+  const name = nameOf(owner.server.name, owner.database, digest(image, command, script));
+  const env = Object.entries(passwords).map(([variable, secret]): Tree => ({
+    name: variable,
+    valueFrom: { secretKeyRef: { name: secret, key: "password" } },
+  }));
+  const container = {
+    name: "script",
+    image,
+    command,
+    env,
+    volumeMounts: [{ name: "script", mountPath: "/script", readOnly: true }],
+    resources: { requests: { cpu: "50m", memory: "128Mi" }, limits: { memory: "512Mi" } },
+  };
+  const volumes = [{ name: "script", configMap: { name } }];
+  const template = { spec: restrictedPod(user, container, { restartPolicy: "OnFailure", volumes }) };
+  return [
+    { apiVersion: "v1", kind: "ConfigMap", metadata: { name }, data: { script: literal(script) } },
+    { apiVersion: "batch/v1", kind: "Job", metadata: { name }, spec: { backoffLimit: RETRIES, template } },
+  ];
+}

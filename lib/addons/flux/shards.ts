@@ -1,0 +1,119 @@
+import { Sleep } from "@cdktf/provider-time/lib/sleep";
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import * as z from "zod";
+import { orThrow } from "../../config/addons/claims";
+import { FLUX_NAMESPACE, checkTenants, flux, shardName, shardOf, tooOldForShards } from "../../config/addons/flux";
+import type { FluxSettings } from "../../config/addons/flux";
+import { mergeTrees } from "../../config/tree";
+import { parseProps } from "../../config/validate";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { installObjects, type KubernetesObject } from "../../kubernetes/release";
+import { requireProvider } from "../../terraform/providers";
+import { literalTree } from "../../terraform/text";
+import { checkCluster, claimsOf } from "../cluster-state";
+import { markEntry } from "../entry-marker";
+import { nameOf } from "../names";
+import { ensureNamespace, isOwnedNamespace, labelNamespace } from "../namespaces";
+import { requireChart } from "../upstream-chart";
+import { SHARD_LABEL, shardPolicy } from "./policy";
+
+const schema = flux.extend({ kubernetesVersion: z.string() });
+
+export type FluxShardsProps = z.input<typeof schema> & { readonly cluster: KubernetesCluster };
+
+type Tenant = FluxSettings["tenants"][string];
+
+/** The policy does not reach the namespace that these live in, so they carry their shard from the start. */
+function parentObjects(name: string, home: string, shard: string, release: Tenant["release"] & {}): KubernetesObject[] {
+  const { repository: url, chart, version, values } = release;
+  const labels = { [SHARD_LABEL]: shard };
+  // Flux would uninstall the chart, claims and all, if its HelmRelease were deleted.
+  const metadata = { name, labels, annotations: { "helm.sh/resource-policy": "keep" } };
+  const source = { url, interval: "1h", ...(url.startsWith("oci://") && { type: "oci" }) };
+  const spec = {
+    interval: "10m",
+    releaseName: name,
+    targetNamespace: home,
+    storageNamespace: home,
+    chart: { metadata: { labels }, spec: { chart, version, sourceRef: { kind: "HelmRepository", name } } },
+    values: literalTree(values),
+  };
+  return [
+    { apiVersion: "source.toolkit.fluxcd.io/v1", kind: "HelmRepository", metadata, spec: source },
+    { apiVersion: "helm.toolkit.fluxcd.io/v2", kind: "HelmRelease", metadata, spec },
+  ];
+}
+
+/** Sharded Flux, a namespace for each tenant, and the policy that puts a tenant's objects on its shard. */
+export class FluxShards extends Construct {
+  /** The name of each tenant's shard. */
+  readonly shards: Readonly<Record<string, string>>;
+  /** For the `dependsOn` of whatever creates Flux objects in the tenants' namespaces. */
+  readonly ready: readonly ITerraformDependable[];
+
+  constructor(scope: Construct, id: string, { cluster, ...props }: FluxShardsProps) {
+    checkCluster(cluster);
+    const settings = parseProps(schema, props);
+    const tenants = Object.entries(settings.tenants);
+    orThrow((report) => {
+      const tooOld = tooOldForShards(settings.kubernetesVersion);
+      if (tooOld) report(["kubernetesVersion"], tooOld);
+      const homes = tenants.map(([name, { namespace }]) => namespace ?? name);
+      checkTenants(settings, report, ...homes.filter((home) => isOwnedNamespace(cluster, home)));
+      if (tenants.length > 0) claimsOf(cluster).take("Flux", report);
+    });
+    super(scope, id);
+    this.shards = Object.fromEntries(
+      tenants.map(([name, { shard }]) => [name, shardName(shard ?? shardOf(name, settings.shards))]),
+    );
+    const installed = tenants.length > 0 ? [this.installFlux(cluster, settings)] : [];
+    this.ready = [...installed, ...tenants.map(([name, tenant]) => this.addTenant(cluster, name, tenant, installed))];
+  }
+
+  private installFlux(cluster: KubernetesCluster, settings: FluxSettings): ITerraformDependable {
+    const shards = Array.from({ length: settings.shards }, (_, index) => shardName(index));
+    const chart = { ...settings.operator, namespace: FLUX_NAMESPACE };
+    const own = {
+      // With no artifact the operator installs the Flux that it was released with, not whichever is the latest.
+      instance: { distribution: { artifact: "" }, sharding: { key: SHARD_LABEL, shards } },
+      // Makes Helm wait until the operator has installed Flux's CRDs.
+      healthcheck: { enabled: true },
+    };
+    const dependsOn = [requireChart(cluster, "flux-operator", chart)];
+    const values = mergeTrees(own, settings.instanceValues);
+    const instance = requireChart(cluster, "flux-instance", { ...chart, values }, { dependsOn });
+    const policy = installObjects(this, "policy", {
+      cluster,
+      name: "flux-shard-policy",
+      namespace: ensureNamespace(cluster, FLUX_NAMESPACE),
+      objects: shardPolicy(shards),
+      dependsOn: [instance],
+    });
+    requireProvider(this, "time");
+    // A new policy takes a moment to act, and for a few seconds after a new CRD it refuses instead of failing open.
+    return new Sleep(this, "policy_active", { createDuration: "10s", dependsOn: [policy] });
+  }
+
+  private addTenant(
+    cluster: KubernetesCluster,
+    name: string,
+    { namespace = name, release }: Tenant,
+    flux: readonly ITerraformDependable[],
+  ): ITerraformDependable {
+    const scope = new Construct(this, `tenant_${name}`);
+    const shard = this.shards[name] as string;
+    const labels = { [SHARD_LABEL]: shard };
+    const assigned = labelNamespace(scope, "shard", { cluster, namespace, owner: "flux-shards", labels });
+    const afterRemoval = "Its namespace and releases are kept, but new ones get no shard.";
+    markEntry(scope, { addonEntry: `Flux tenant ${name}`, afterRemoval, namespace });
+    if (!release) return assigned;
+    return installObjects(scope, "release", {
+      cluster,
+      name: nameOf("tenant", name),
+      namespace: ensureNamespace(cluster, release.namespace),
+      objects: parentObjects(name, namespace, shard, release),
+      dependsOn: [assigned, ...flux],
+    });
+  }
+}

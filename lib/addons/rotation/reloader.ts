@@ -1,0 +1,39 @@
+import type { Release } from "@cdktf/provider-helm/lib/release";
+import { Construct } from "constructs";
+import type * as z from "zod";
+import { orThrow } from "../../config/addons/claims";
+import { checkReloader, reloader, reloaderValues, type ReloaderSettings } from "../../config/addons/rotation";
+import { ConfigError } from "../../config/problems";
+import { parseProps } from "../../config/validate";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { checkCluster, shared } from "../cluster-state";
+import { namespaceRelease } from "../namespaces";
+import { requireChart } from "../upstream-chart";
+
+export type ReloaderProps = z.input<typeof reloader> & { readonly cluster: KubernetesCluster };
+
+/** The cluster's one Reloader, which is installed with these settings unless it is there. */
+export function requireReloader(
+  cluster: KubernetesCluster,
+  wanted: ReloaderSettings = reloader.parse({}),
+): { settings: ReloaderSettings; release: Release } {
+  const settings = shared(cluster, "reloader", () => wanted);
+  // The chart puts a Role in each namespace that it watches.
+  const dependsOn = settings.namespaces.map((name) => namespaceRelease(cluster, name));
+  const release = requireChart(cluster, "reloader", { ...settings, values: reloaderValues(settings) }, { dependsOn });
+  return { settings, release };
+}
+
+/** Stakater Reloader, which restarts annotated workloads when their Secrets or ConfigMaps change. */
+export class Reloader extends Construct {
+  constructor(scope: Construct, id: string, { cluster, ...props }: ReloaderProps) {
+    checkCluster(cluster);
+    const settings = parseProps(reloader, props);
+    orThrow((report) => checkReloader(settings, report));
+    if (requireReloader(cluster, settings).settings !== settings) {
+      const message = "The cluster has a Reloader already. Create one only, and before any VaultSecrets.";
+      throw new ConfigError([{ path: [], message }]);
+    }
+    super(scope, id);
+  }
+}

@@ -1,0 +1,103 @@
+import type { ITerraformDependable } from "cdktf";
+import { Construct } from "constructs";
+import type * as z from "zod";
+import { Identity, grant } from "../../azure/identity";
+import { partsOf } from "../../azure/placement";
+import { orThrow, under } from "../../config/addons/claims";
+import { shortName } from "../../config/addons/fields";
+import * as rotation from "../../config/addons/rotation";
+import { parseProps } from "../../config/validate";
+import type { KubernetesCluster } from "../../kubernetes/cluster";
+import { installObjects } from "../../kubernetes/release";
+import { azureProps, siteOf, type AzureSite } from "../azure-site";
+import { checkCluster, claimsOf } from "../cluster-state";
+import { ensureNamespace, isOwnedNamespace, labelNamespace } from "../namespaces";
+import { holderObjects, namesInVault } from "./holder";
+import { requireReloader } from "./reloader";
+
+export const DEFAULT_HOLDER = "key-vault";
+const PAUSE_IMAGE = "oss/kubernetes/pause:3.6";
+
+const schema = rotation.vaultSecrets.extend({ azure: azureProps, name: shortName(20).default(DEFAULT_HOLDER) });
+
+/** `name` tells apart two of these that serve one namespace. */
+export type VaultSecretsProps = z.input<typeof schema> & { readonly cluster: KubernetesCluster };
+
+interface SyncProps {
+  readonly cluster: KubernetesCluster;
+  readonly site: AzureSite;
+  readonly name: string;
+  readonly id: string;
+  readonly secrets: rotation.VaultSecrets;
+}
+
+/** Each namespace has an identity of its own, which can read only the secrets that it is given. */
+function syncInto(scope: Construct, namespace: string, props: SyncProps): ITerraformDependable {
+  const { cluster, site, name, id: vaultId } = props;
+  const secrets = Object.fromEntries(
+    Object.entries(props.secrets).filter(([, { namespaces }]) => namespaces.includes(namespace)),
+  );
+  const { namespaceLabels, resourceLabels } = requireReloader(cluster).settings;
+  const identity = new Identity(scope, "reader", {
+    name: `${site.name}-${name}_${namespace}`,
+    placement: site.placement,
+  });
+  const roles = namesInVault(secrets).map((secret) =>
+    grant(identity, `of_${secret}`, {
+      role: "Key Vault Secrets User",
+      on: `${vaultId}/secrets/${secret}`,
+      to: identity,
+    }),
+  );
+  if (Object.keys(namespaceLabels).length > 0 && !isOwnedNamespace(cluster, namespace)) {
+    labelNamespace(scope, "labels", { cluster, namespace, owner: name, labels: namespaceLabels });
+  }
+  const image = cluster.imageRegistry ? cluster.image(PAUSE_IMAGE) : `mcr.microsoft.com/${PAUSE_IMAGE}`;
+  const vaultName = partsOf(vaultId).name;
+  return installObjects(scope, "holder", {
+    cluster,
+    name,
+    namespace: ensureNamespace(cluster, namespace),
+    objects: holderObjects({ name, image, vaultName, identity, secrets, labels: resourceLabels }),
+    dependsOn: [...roles, ...identity.federate(site.oidcIssuerUrl, namespace, [name])],
+  });
+}
+
+function namespacesOf(secrets: rotation.VaultSecrets): string[] {
+  return [...new Set(Object.values(secrets).flatMap(({ namespaces }) => namespaces))];
+}
+
+/** Returns what must exist before the Secrets do. */
+export function syncVaultSecrets(scope: Construct, props: SyncProps): ITerraformDependable[] {
+  return namespacesOf(props.secrets).map((namespace) =>
+    syncInto(new Construct(scope, `in_${namespace}`), namespace, props),
+  );
+}
+
+/**
+ * Kubernetes Secrets that follow an existing Key Vault, and Reloader to restart their users.
+ * The cluster needs AKS's secrets add-on with rotation on, and workload identity.
+ */
+export class VaultSecrets extends Construct {
+  /** For the `dependsOn` of whatever reads the Secrets. */
+  readonly ready: readonly ITerraformDependable[];
+
+  constructor(scope: Construct, id: string, { cluster, ...props }: VaultSecretsProps) {
+    checkCluster(cluster);
+    const { azure, ...settings } = parseProps(schema, props);
+    const { name, secrets } = settings;
+    const namespaces = namespacesOf(secrets);
+    orThrow((report) => {
+      if (namespaces.length === 0) return report(["secrets"], "List at least one secret.");
+      rotation.claimVaultSecrets(claimsOf(cluster), secrets, report);
+      claimsOf(cluster).takeAll(
+        namespaces.map((each) => `the Deployment ${each}/${name}`),
+        under(report, "name"),
+      );
+      const owned = namespaces.filter((each) => isOwnedNamespace(cluster, each));
+      rotation.checkWatched(requireReloader(cluster).settings, secrets, under(report, "reloader"), owned);
+    });
+    super(scope, id);
+    this.ready = syncVaultSecrets(this, { ...settings, cluster, site: siteOf(azure) });
+  }
+}

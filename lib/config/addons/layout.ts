@@ -1,0 +1,212 @@
+import { under, type Claims, type Report } from "./claims";
+import type { BackupDefaults, ClusterSettings, DatabaseSettings, Engine, RoleSettings } from "./databases";
+import { checkServerSettings } from "./server-settings";
+
+export interface Backup {
+  readonly schedule: string;
+  readonly retentionDays: number;
+  readonly pitr: boolean;
+}
+
+/** A cluster, or one environment's copy of it. */
+export interface Server extends Omit<ClusterSettings, "backup" | "environments" | "replicas"> {
+  readonly name: string;
+  /** The name of the entry, which its copies share. */
+  readonly entry: string;
+  readonly environment?: string;
+  readonly replicas: number;
+  readonly backup?: Backup;
+}
+
+/** A database's owner or one of its roles. */
+export interface Login {
+  readonly server: Server;
+  readonly database: string;
+  readonly user: string;
+  /** The database's environment, as opposed to the server's. */
+  readonly environment?: string;
+  /** The same in every environment, so that one manifest serves them all. */
+  readonly secretName: string;
+  readonly namespaces: readonly string[];
+}
+
+const DEFAULT_RETENTION_DAYS = 14;
+/** Azure's limit on the federated credentials of one identity. */
+const MOST_BACKED_UP = 20;
+const LONGEST_NAMESPACE = 63;
+
+/** CloudNativePG always makes a database and an owner. This keeps them out of the way of a database called `app`. */
+export const POSTGRES_BOOTSTRAP = "bootstrap";
+
+const RESERVED: Readonly<Record<Engine, RegExp>> = {
+  postgres: new RegExp(`^(postgres|template[01]|public|none|streaming_replica|${POSTGRES_BOOTSTRAP}|(pg|cnpg)_.*)$`),
+  mariadb: /^(mysql|root|sys|repl|public|none|healthcheck|(information|performance)_schema)$/,
+  neo4j: /^(system.*|neo4j)$/,
+};
+
+/** What each operator or chart adds to a server's name for its Services. */
+const SERVICE_ENDINGS: Readonly<Record<Engine, readonly string[]>> = {
+  postgres: ["-rw", "-ro", "-r"],
+  mariadb: ["-primary", "-secondary", "-internal"],
+  neo4j: ["-admin"],
+};
+
+export function hyphenated(sqlName: string): string {
+  return sqlName.replaceAll("_", "-");
+}
+
+function joined(separator: string, ...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+export function usesBackups({ backup, restore }: Server): boolean {
+  return Boolean(backup ?? restore);
+}
+
+/**
+ * Expands one engine's entries into servers and logins, and reports what cannot work.
+ * The rules and the constructs both go through it, so a file and code are held to the same checks.
+ */
+export class Layout {
+  readonly servers = new Map<string, Server>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly claims: Claims,
+  ) {}
+
+  /** The cluster itself, then its copies. */
+  addCluster(
+    entry: string,
+    { environments, ...settings }: ClusterSettings,
+    defaults: BackupDefaults,
+    report: Report,
+  ): Server[] {
+    const inherited = { ...defaults, ...settings.backup };
+    const base = { ...settings, name: entry, entry, replicas: settings.replicas ?? 1 };
+    const copies = Object.entries(environments);
+    const handsDown = copies.some(([, { backup }]) => backup?.schedule ?? backup?.enabled);
+    this.checkRestore(base, report);
+    return [
+      this.addServer(base, inherited, handsDown ? undefined : settings.backup, report),
+      ...copies.map(([environment, { backup, parameters, ...own }]) => {
+        const name = `${entry}-${environment}`;
+        const copy = { ...base, ...own, name, environment, parameters: { ...base.parameters, ...parameters } };
+        const at = under(report, "environments", environment);
+        return this.addServer({ ...copy, restore: undefined }, { ...inherited, ...backup }, backup, at);
+      }),
+    ];
+  }
+
+  /** The owner of the database and of each of its copies. */
+  addDatabase(servers: readonly Server[], name: string, settings: DatabaseSettings, report: Report): Login[] {
+    const isGraph = this.engine === "neo4j";
+    if (servers[0]?.edition === "community") {
+      if (name !== "neo4j") report([], "Community has one database. Call it neo4j, or set another edition.");
+      if (settings.environments.length > 0) {
+        report(["environments"], "Community has one database. List the environments on the cluster instead.");
+      }
+    }
+    if (isGraph && (name.length < 3 || name.startsWith("system"))) {
+      report([], 'Neo4j needs 3 characters or more, and reserves names that start with "system". Choose another.');
+    }
+    return servers.flatMap((server) =>
+      [undefined, ...settings.environments].map((environment) => {
+        const full = joined("_", name, environment);
+        // Neo4j allows no underscore in a database's name, and its administrator shares a name with its first database.
+        const [database, user] = isGraph ? [hyphenated(full), `${full}_owner`] : [full, full];
+        const secretName = `${this.engine}-${server.entry}-${hyphenated(name)}`;
+        return this.addLogin({ server, database, user, environment, secretName }, settings.namespaces, report);
+      }),
+    );
+  }
+
+  /** The role in each copy of a database. */
+  addRole(owners: readonly Login[], name: string, { namespaces, grants = [] }: RoleSettings, report: Report): Login[] {
+    if (owners[0]?.server.edition === "community") {
+      report([], "Community has no roles, so this one could do everything. Remove it, or set another edition.");
+    }
+    for (const [index, { table }] of grants.entries()) {
+      if (grants.findIndex((other) => other.table === table) < index) {
+        report(["grants", index], "An earlier grant covers the same tables. Put their privileges in one list.");
+      }
+    }
+    return owners.map((owner) => {
+      const names = {
+        user: joined("_", name, owner.environment),
+        secretName: `${owner.secretName}-${hyphenated(name)}`,
+      };
+      return this.addLogin({ ...owner, ...names }, namespaces, report);
+    });
+  }
+
+  private addServer(
+    base: Omit<Server, "backup">,
+    { enabled = true, schedule, retentionDays = DEFAULT_RETENTION_DAYS, pitr = false }: ClusterSettings["backup"] & {},
+    written: ClusterSettings["backup"],
+    report: Report,
+  ): Server {
+    const backup = enabled && schedule ? { schedule, retentionDays, pitr } : undefined;
+    const server = { ...base, backup };
+    const unused = Object.entries(written ?? {}).filter(([key, value]) => key !== "enabled" || value);
+    for (const [key] of backup ? [] : unused) {
+      report(["backup", key], "This has no effect unless backups are enabled and have a schedule.");
+    }
+    if (backup?.pitr && server.replicas < 2) {
+      report(["replicas"], "Point-in-time recovery needs replication. Use 2 replicas or more, or backup.pitr: false.");
+    }
+    if (backup && server.edition === "community") {
+      report(["edition"], "Community has no online backups. Set another edition, or backup.enabled: false.");
+    }
+    checkServerSettings(this.engine, server, report);
+    // Across engines names must differ within a namespace; within an engine they also name the backups.
+    const { namespace } = this.servers.get(server.name) ?? server;
+    const services = ["", ...SERVICE_ENDINGS[this.engine]].map((ending) => `${namespace}/${server.name}${ending}`);
+    this.claims.takeAll(
+      services.map((service) => `a server or Service called ${service}`),
+      report,
+    );
+    this.servers.set(server.name, server);
+    const trusted = [...this.servers.values()].filter(usesBackups).length;
+    if (usesBackups(server) && this.engine !== "mariadb" && trusted > MOST_BACKED_UP) {
+      report([], `Azure lets one identity serve ${MOST_BACKED_UP} servers. Set backup.enabled: false on some.`);
+    }
+    return server;
+  }
+
+  private checkRestore({ name, replicas, restore }: Omit<Server, "backup">, report: Report): void {
+    if (!restore) return;
+    if (restore.from === name) {
+      report(["restore", "from"], "A restore makes a new cluster, with backups of its own. Give it another name.");
+      return;
+    }
+    if (restore.time && this.engine === "mariadb" && replicas < 2) {
+      report(["replicas"], "Binary logs are replayed only with replication. Use 2 replicas or more.");
+    }
+    const source = this.servers.get(restore.from)?.backup;
+    if (!source && !restore.sourceRemoved) {
+      report(
+        ["restore", "from"],
+        "No cluster of this name with backups is listed above. Correct it or, if it is gone, set sourceRemoved: true.",
+      );
+    }
+    if (source && restore.sourceRemoved) {
+      report(["restore", "sourceRemoved"], `${restore.from} is still listed and backed up. Remove this key.`);
+    }
+    if (source && restore.time && this.engine === "mariadb" && !source.pitr) {
+      report(["restore", "time"], `${restore.from} has no backup.pitr. Remove this key to restore its latest backup.`);
+    }
+  }
+
+  private addLogin(login: Omit<Login, "namespaces">, listed: readonly string[], report: Report): Login {
+    const { server, user, secretName, environment } = login;
+    const namespaces = listed.map((namespace) => joined("-", namespace, server.environment, environment));
+    const tooLong = namespaces.find((namespace) => namespace.length > LONGEST_NAMESPACE);
+    if (tooLong) report(["namespaces"], `${tooLong} is longer than ${LONGEST_NAMESPACE} characters. Shorten it.`);
+    if (RESERVED[this.engine].test(user))
+      report([], `The server or its operator uses the name ${user}. Choose another.`);
+    this.claims.take(`the user ${user} in ${this.engine} cluster ${server.name}`, report);
+    this.claims.takeSecret(secretName, namespaces, report);
+    return { ...login, namespaces };
+  }
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { fixed, kubernetesName, matching, siteHost, text, whole } from "../schema/fields";
+import type { Claims, Report } from "./claims";
+import { chartKeys, metadataKey, namespaceName, secretNamespaces, storageClassName, taggedImage } from "./fields";
+
+export const bucketName = matching(
+  /^(?=.{3,57}$)[a-z0-9]+(-[a-z0-9]+)*$/,
+  "Use 3 to 57 lower-case letters, digits and single inner hyphens.",
+);
+
+export const bucket = z.strictObject({ namespaces: secretNamespaces });
+
+export const minioIngress = z.strictObject({
+  host: siteHost.describe("The DNS name of the S3 API."),
+  tlsSecretName: kubernetesName.describe("The Secret, beside the servers, that holds its certificate."),
+  className: kubernetesName.default("azure-application-gateway").describe("The IngressClass."),
+  annotations: z.record(metadataKey, text).default({}).describe("Annotations, such as cert-manager's issuer."),
+});
+
+const operator = z.strictObject({
+  ...chartKeys("operator", "https://operator.min.io", "7.1.1"),
+  namespace: fixed(namespaceName.default("minio-operator"), "Where the operator runs."),
+});
+
+const servers = z.strictObject({
+  image: taggedImage.optional().describe("Required, because MinIO is abandoned and its own images are withdrawn."),
+  namespace: fixed(namespaceName.default("minio"), "Where the servers run."),
+  replicas: fixed(whole(1, 16).default(1), "One server with one volume, or four or more with erasure coding."),
+  storageGb: fixed(whole(1, 32767).default(50), "Each server's volume."),
+  storageClass: fixed(storageClassName.optional(), "The class to copy, with `Retain`. Default: the default class."),
+});
+
+export const minioSettings = operator.extend({ servers: servers.prefault({}) });
+
+export const minio = z.strictObject({
+  operator: operator.prefault({}),
+  servers: servers.prefault({}),
+  ingress: minioIngress.optional(),
+  buckets: z.record(bucketName, bucket).default({}),
+});
+
+export function checkServers({ image, replicas }: z.output<typeof servers>, report: Report): void {
+  if (!image) {
+    report(
+      ["servers", "image"],
+      "This key is required. MinIO is abandoned upstream: its images were withdrawn and it gets no security fixes, " +
+        "so there is no safe default. Name an image that you build or trust, or use Azure Blob.",
+    );
+  }
+  if (replicas === 2 || replicas === 3) {
+    report(["servers", "replicas"], "MinIO's operator takes one server, or four or more. Use one of those.");
+  }
+}
+
+export function bucketSecretName(name: string): string {
+  return `minio-${name}`;
+}
+
+export function claimBucket(claims: Claims, name: string, namespaces: readonly string[], report: Report): void {
+  claims.take(`the bucket ${name}`, report);
+  claims.takeSecret(bucketSecretName(name), namespaces, report);
+}
+
+/** The `host:port` of the Service that the operator makes. */
+export function minioEndpoint(namespace: string): string {
+  return `minio.${namespace}.svc.cluster.local:80`;
+}

@@ -1,0 +1,147 @@
+import { CERT_MANAGER } from "../components";
+import { onlyWhen, rule, type Given, type Rule } from "../rules/rule";
+import type { Settings } from "../settings";
+import { valueAt } from "../tree";
+import { Claims, collect, under, type Report } from "./claims";
+import { ENGINES, type Engine, type EngineSection } from "./databases";
+import { checkTenants, tooOldForShards } from "./flux";
+import { Layout } from "./layout";
+import { bucketSecretName, checkServers, claimBucket, minioEndpoint } from "./minio";
+import { APP_VAULT_SECRET, appVaultSecret, checkReloader, checkWatched, claimVaultSecrets } from "./rotation";
+import { usesSecretsProvider } from "./schema";
+
+function checks(reads: readonly string[], check: (settings: Settings, report: Report, given: Given) => void): Rule {
+  return { reads, check: (settings, given) => collect((report) => check(settings, report, given)) };
+}
+
+function checkEngine(engine: Engine, { addons }: Settings, claims: Claims, report: Report, given: Given): void {
+  const section: EngineSection | undefined = addons[engine];
+  if (!section) return;
+  const layout = new Layout(engine, claims);
+  for (const [name, { databases, ...cluster }] of Object.entries(section.clusters)) {
+    const at = under(report, "clusters", name);
+    const servers = layout.addCluster(name, cluster, section.backup, at);
+    for (const [databaseName, { roles, ...database }] of Object.entries(databases)) {
+      const within = under(at, "databases", databaseName);
+      const owners = layout.addDatabase(servers, databaseName, database, within);
+      for (const [role, settings] of Object.entries(roles)) {
+        layout.addRole(owners, role, settings, under(within, "roles", role));
+      }
+    }
+  }
+  const servers = [...layout.servers.values()];
+  if (servers.length === 0 || servers.some(({ backup }) => backup)) return;
+  const restores = servers.some(({ restore }) => restore);
+  for (const path of [["backup"], ["operator", "pluginVersion"]]) {
+    if (!restores && given(["addons", engine, ...path].join(".")) !== undefined) {
+      report(path, "This has no effect unless a cluster is backed up. Give a backup.schedule, or remove this key.");
+    }
+  }
+}
+
+/** One rule, because the names of all these entries must differ. */
+function checkEntries(settings: Settings, report: Report, given: Given): void {
+  const { keyVault, minio } = settings.addons;
+  const claims = new Claims();
+  for (const engine of ENGINES) checkEngine(engine, settings, claims, under(report, "addons", engine), given);
+  for (const [name, { namespaces }] of Object.entries(minio?.buckets ?? {})) {
+    claimBucket(claims, name, namespaces, under(report, "addons", "minio", "buckets", name));
+  }
+  if (!keyVault) return;
+  const at = under(report, "addons", "keyVault");
+  claimVaultSecrets(claims, keyVault.secrets, at);
+  if (Object.hasOwn(keyVault.secrets, APP_VAULT_SECRET)) {
+    at(["secrets", APP_VAULT_SECRET], "This name is kept for the Secret that variables makes. Choose another.");
+  }
+}
+
+function checkVariables({ addons, app, clickhouse }: Settings, report: Report): void {
+  for (const name of Object.keys(addons.keyVault?.variables ?? {})) {
+    const envName = name.replace(/^env_/, "");
+    const missing =
+      (name === "sso_client_secret" && !app.sso?.clientSecret && "app.sso.clientSecret is true") ||
+      (name === "clickhouse_password" && !clickhouse && "clickhouse is set") ||
+      (name !== envName && !app.secretEnv.includes(envName) && `app.secretEnv lists ${envName}`);
+    if (missing) {
+      report(
+        ["addons", "keyVault", "variables", name],
+        `This has no effect unless ${missing}. Change that, or remove it.`,
+      );
+    }
+  }
+}
+
+/** Whether W&B keeps its files in the MinIO add-on. */
+export function storesInMinio({ addons: { minio }, storage }: Pick<Settings, "addons" | "storage">): boolean {
+  const service = minio && new RegExp(`^minio(-hl)?\\.${minio.servers.namespace}(\\.svc(\\.cluster\\.local)?)?(:|$)`);
+  return storage.type === "s3" && Boolean(service?.test(storage.endpoint ?? ""));
+}
+
+function checkAppBucket(settings: Settings, report: Report): void {
+  const { storage, app, addons } = settings;
+  if (storage.type !== "s3" || !addons.minio || !storesInMinio(settings)) return;
+  const wanted = {
+    endpoint: minioEndpoint(addons.minio.servers.namespace),
+    secretName: bucketSecretName(storage.bucket),
+    proxy: true,
+  };
+  for (const [key, value] of Object.entries(wanted)) {
+    if (valueAt(storage, [key]) !== value) report(["storage", key], `For the MinIO add-on, set this to ${value}.`);
+  }
+  const listed = valueAt(addons.minio.buckets, [storage.bucket, "namespaces"]) as string[] | undefined;
+  if (!listed?.includes(app.namespace)) {
+    report(["storage", "bucket"], `List this under addons.minio.buckets, with ${app.namespace} in its namespaces.`);
+  }
+}
+
+/** Nothing is installed for its own sake, so a section's settings need an entry that uses them. */
+function needsEntries(section: string, ...lists: string[]): Rule {
+  const entries = (settings: Settings, list: string): string[] =>
+    Object.keys(valueAt(settings.addons, [section, list]) ?? {});
+  const used = (settings: Settings): boolean => lists.some((list) => entries(settings, list).length > 0);
+  return onlyWhen(`addons.${section}`, [], used, `it has ${lists.join(" or ")}`);
+}
+
+export const addonRules: readonly Rule[] = [
+  ...ENGINES.map((engine) => needsEntries(engine, "clusters")),
+  needsEntries("minio", "buckets"),
+  needsEntries("keyVault", "variables", "secrets"),
+  needsEntries("flux", "tenants"),
+  checks(["addons"], checkEntries),
+  checks(["addons.minio"], ({ addons: { minio } }, report) => {
+    if (minio) checkServers(minio.servers, under(report, "addons", "minio"));
+  }),
+  checks(["addons.minio", "storage", "app.namespace"], checkAppBucket),
+  checks(["addons.keyVault", "app.sso", "app.secretEnv", "clickhouse"], checkVariables),
+  checks(["addons.reloader", "addons.keyVault", "app.namespace"], ({ addons: { reloader, keyVault }, app }, report) => {
+    if (!reloader) return;
+    const at = under(report, "addons", "reloader");
+    checkReloader(reloader, at);
+    const secrets = keyVault && { ...keyVault.secrets, ...appVaultSecret(keyVault, app.namespace) };
+    if (secrets) checkWatched(reloader, secrets, at, [app.namespace, CERT_MANAGER]);
+  }),
+  rule(
+    "app.values.reloader.install",
+    ["addons"],
+    ({ addons, app }) =>
+      (addons.keyVault ?? addons.reloader) &&
+      valueAt(app.values, ["reloader", "install"]) === true &&
+      "The add-ons already install Reloader, and two would restart every pod twice. Remove this.",
+  ),
+  rule(
+    "cluster.keyVaultSecretsProvider",
+    ["addons"],
+    ({ addons, cluster }) =>
+      usesSecretsProvider(addons) &&
+      !cluster.keyVaultSecretsProvider &&
+      "addons.keyVault and addons.reloader.csi need this. Remove the key.",
+  ),
+  rule(
+    "cluster.kubernetesVersion",
+    ["addons.flux"],
+    ({ addons, cluster }) => addons.flux && tooOldForShards(cluster.kubernetesVersion),
+  ),
+  checks(["addons.flux", "app.namespace"], ({ addons: { flux }, app }, report) => {
+    if (flux) checkTenants(flux, under(report, "addons", "flux"), app.namespace);
+  }),
+];

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { valueAt } from "../tree";
+import { mariadb, neo4j, postgres } from "./databases";
+import { flux } from "./flux";
+import { minio } from "./minio";
+import { keyVault, reloader, reloaderValues } from "./rotation";
+
+export const addons = z.strictObject({
+  postgres: postgres.optional(),
+  mariadb: mariadb.optional(),
+  neo4j: neo4j.optional(),
+  minio: minio.optional(),
+  keyVault: keyVault.optional(),
+  reloader: reloader.optional(),
+  flux: flux.optional(),
+});
+
+export type Addons = z.output<typeof addons>;
+
+/** Whether an add-on reads Key Vault through AKS's secrets add-on. */
+export function usesSecretsProvider({ keyVault, reloader }: Addons): boolean {
+  return Boolean(keyVault ?? (reloader && valueAt(reloaderValues(reloader), ["reloader", "enableCSIIntegration"])));
+}
