@@ -18,7 +18,7 @@ export interface SandboxOptions {
 /** An Azure stand-in, a Kubernetes API server and chart repositories, with the programs that talk to them. */
 export class Sandbox {
   readonly dir = path.join(os.tmpdir(), `wandb-sandbox-${crypto.randomUUID()}`);
-  readonly azure = new AzureStandin(() => this.cluster.access());
+  readonly azure = new AzureStandin((withSecretsProvider) => this.cluster.access(withSecretsProvider));
   readonly charts = new ChartRepositories(this.dir);
   readonly cluster: Cluster;
   /** What every program is given. Complete once the sandbox has started. */

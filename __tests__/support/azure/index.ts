@@ -42,7 +42,7 @@ export class AzureStandin {
   private readonly manager: ResourceManager;
   private readonly interceptors = new Set<Handler>();
 
-  constructor(clusterAccess: () => Promise<ClusterAccess> = async () => NO_CLUSTER) {
+  constructor(clusterAccess: Store["clusterAccess"] = async () => NO_CLUSTER) {
     this.store = new Store(RESOURCE_TYPES, clusterAccess);
     this.manager = new ResourceManager(this.store);
   }

@@ -26,7 +26,7 @@ export class Store {
 
   constructor(
     types: ResourceType[],
-    readonly clusterAccess: () => Promise<ClusterAccess>,
+    readonly clusterAccess: (withSecretsProvider?: boolean) => Promise<ClusterAccess>,
   ) {
     this.types = new Map(types.map((type) => [type.type.toLowerCase(), type]));
   }

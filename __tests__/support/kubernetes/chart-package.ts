@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { parse } from "yaml";
 import { Command } from "../command";
 import { REFERENCE_DATA } from "../paths";
 import { TOOLCHAIN_BIN } from "../toolchain";
@@ -26,6 +27,16 @@ function permissiveCrd({ group, version, kind, plural, clusterScoped }: StandinC
       versions: [{ name: version, served: true, storage: true, schema }],
     },
   });
+}
+
+export function secretProviderClassCrd(): unknown {
+  const crd = {
+    group: "secrets-store.csi.x-k8s.io",
+    version: "v1",
+    kind: "SecretProviderClass",
+    plural: "secretproviderclasses",
+  };
+  return parse(publishedCrd(crd) ?? permissiveCrd(crd));
 }
 
 function chartFiles({ crds = [], crdsIf, referenceValues, files }: StandinChart): Record<string, string> {

@@ -6,6 +6,7 @@ import { gunzipSync } from "node:zlib";
 import type { ClusterAccess } from "../azure/store";
 import type { KeyPair } from "../certificates";
 import { type ControlPlane, launchControlPlane } from "./api-server";
+import { secretProviderClassCrd } from "./chart-package";
 
 export interface KubernetesObject {
   apiVersion: string;
@@ -55,8 +56,13 @@ export class Cluster {
     private readonly admissionPolicies: boolean,
   ) {}
 
-  access(): Promise<ClusterAccess> {
-    return (this.ready ??= this.start());
+  /** AKS's secrets add-on brings its CRD, which then stays. */
+  async access(withSecretsProvider = false): Promise<ClusterAccess> {
+    const access = await (this.ready ??= this.start());
+    if (withSecretsProvider) {
+      await send(access, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", secretProviderClassCrd());
+    }
+    return access;
   }
 
   /** Any call to the API. A PATCH is a merge patch. */

@@ -120,7 +120,7 @@ async function credentials({ name, properties }: Resource<Cluster>, store: Store
   if (user === "clusterAdmin" && properties.disableLocalAccounts) {
     throw new Refusal("BadRequest", "Local accounts are disabled.");
   }
-  const access = await store.clusterAccess();
+  const access = await store.clusterAccess(properties.addonProfiles?.azureKeyvaultSecretsProvider?.enabled);
   const base64 = (text: string) => Buffer.from(text).toString("base64");
   const exec = {
     apiVersion: "client.authentication.k8s.io/v1beta1",
