@@ -65,9 +65,9 @@ export class Cluster {
     return access;
   }
 
-  /** Any call to the API. A PATCH is a merge patch. */
-  async request(method: string, address: string, body?: unknown): Promise<Answer> {
-    return send(await this.access(), method, address, body);
+  /** Any call to the API. A PATCH is a merge patch, unless `type` says otherwise. */
+  async request(method: string, address: string, body?: unknown, type?: string): Promise<Answer> {
+    return send(await this.access(), method, address, body, type);
   }
 
   /** In one namespace, or in all. */
@@ -165,14 +165,14 @@ function fromBase64(encoded: string): Buffer {
   return Buffer.from(encoded, "base64");
 }
 
-function send(access: ClusterAccess, method: string, address: string, body?: unknown): Promise<Answer> {
+function send(access: ClusterAccess, method: string, address: string, body?: unknown, type?: string): Promise<Answer> {
   const options = {
     method,
     agent: false,
     ca: access.authority,
     cert: access.clientCertificate,
     key: access.clientKey,
-    headers: { "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json" },
+    headers: { "content-type": type ?? (method === "PATCH" ? "application/merge-patch+json" : "application/json") },
   };
   return new Promise((resolve, reject) => {
     https

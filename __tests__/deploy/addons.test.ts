@@ -1,0 +1,214 @@
+import fs from "node:fs";
+import path from "node:path";
+import { SHARD_LABEL } from "../../lib/addons/flux/policy";
+import { type Tree, leaves, mergeTrees, valueAt } from "../../lib/config/tree";
+import { AWKWARD_TEXT, EVERY_ADDON } from "../addons/every-addon";
+import { testShardTable } from "../addons/shard-table";
+import { runCli } from "../support/cli";
+import type { Deployment } from "../support/deployment";
+import { seedExisting } from "../support/existing";
+import type { KubernetesObject } from "../support/kubernetes/cluster";
+import { PROJECT_ROOT } from "../support/paths";
+import type { Plan } from "../support/plan";
+import { useSandbox } from "../support/use-sandbox";
+
+const STORAGE = "Microsoft.Storage/storageAccounts";
+const sandbox = useSandbox({ admissionPolicies: true });
+const { cluster, azure } = sandbox;
+const addons = EVERY_ADDON.addons as Record<string, Tree>;
+const withAddons = (kept: Tree): Tree => ({ ...EVERY_ADDON, addons: kept });
+const releaseNames = async () => (await cluster.helmReleases()).map(({ name }) => name);
+let deployment: Deployment;
+
+beforeAll(async () => {
+  seedExisting(azure, EVERY_ADDON);
+  await cluster.create({
+    apiVersion: "v1",
+    kind: "Namespace",
+    metadata: { name: "analytics", labels: { own: "yes" } },
+  });
+  deployment = await sandbox.deployment(EVERY_ADDON);
+  await deployment.apply();
+});
+
+describe("every add-on, after one apply", () => {
+  test("plans nothing, with no warning", async () => {
+    const { changes, warnings } = await deployment.plan();
+    expect({ changes, warnings }).toEqual({ changes: {}, warnings: [] });
+  });
+
+  test("every object passes the API server's strict validation", async () => {
+    const kinds = new Set<string>();
+    for (const { namespace, values } of await cluster.helmReleases()) {
+      for (const object of (valueAt(values, ["objects"]) ?? []) as KubernetesObject[]) {
+        const isGlobal = /^(Mutating|ClusterIssuer)/.test(object.kind);
+        const metadata = { ...object.metadata, name: "dry-run", namespace: isGlobal ? undefined : namespace };
+        kinds.add((await cluster.create({ ...object, metadata }, { dryRun: true })).kind);
+      }
+    }
+    const expected = ["DatabaseRole", "PointInTimeRecovery", "Tenant", "SecretProviderClass", "HelmRelease", "Job"];
+    expect([...kinds]).toEqual(expect.arrayContaining(expected));
+  });
+
+  test("CloudNativePG's nine webhooks wait 30 seconds and still fail closed", async () => {
+    const kinds = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"];
+    const lists = await Promise.all(kinds.map((kind) => cluster.list("admissionregistration.k8s.io/v1", kind)));
+    const webhooks = lists.flat().flatMap((configuration) => configuration.webhooks);
+    expect(webhooks).toEqual(Array(9).fill(expect.objectContaining({ timeoutSeconds: 30, failurePolicy: "Fail" })));
+  });
+
+  test("a listed namespace gets the password that the operator gives the role", async () => {
+    const { password } = await cluster.secret("postgres", "main--login--analyst");
+    const host = "main-rw.postgres.svc.cluster.local";
+    expect(password).toMatch(/^[A-Za-z0-9]{32}$/);
+    expect(await cluster.secret("analytics", "postgres-main-labels-analyst")).toEqual({
+      ...{ host, port: "5432", database: "labels", username: "analyst", password },
+      uri: `postgresql://analyst:${password}@${host}:5432/labels`,
+    });
+  });
+
+  test("no password or key is in any release's values", async () => {
+    const secrets = (await cluster.list("v1", "Secret")).flatMap(({ data }) => [...leaves(data)]);
+    const hidden = secrets
+      .filter(([[key]]) => ["password", "key", "SECRET_KEY"].includes(String(key)))
+      .map(([, value]) => Buffer.from(String(value), "base64").toString());
+    const values = JSON.stringify(await cluster.helmReleases());
+    expect(hidden.length).toBeGreaterThan(15);
+    expect(hidden.filter((secret) => values.includes(secret))).toEqual([]);
+  });
+
+  test("a restored MariaDB has the root password of its source, and Neo4j's is in the form its chart reads", async () => {
+    expect(await cluster.secret("analytics", "latest--admin")).toEqual(await cluster.secret("mariadb", "wiki--admin"));
+    const { password, NEO4J_AUTH } = await cluster.secret("neo4j", "lineage--admin");
+    expect(NEO4J_AUTH).toBe(`neo4j/${password}`);
+  });
+
+  test("volumes come from retaining copies of the cluster's classes", async () => {
+    const copy = (name: string) => cluster.get("storage.k8s.io/v1", "StorageClass", name);
+    const retains = (skuname: string) => ({
+      reclaimPolicy: "Retain",
+      allowVolumeExpansion: true,
+      parameters: { skuname },
+    });
+    expect(await copy("retained")).toMatchObject(retains("StandardSSD_LRS"));
+    expect(await copy("retained-managed-csi-premium")).toMatchObject(retains("Premium_LRS"));
+    expect(JSON.stringify(await copy("retained"))).not.toContain("is-default-class");
+  });
+
+  test("text arrives as it was typed", async () => {
+    const main = await cluster.get("postgresql.cnpg.io/v1", "Cluster", "main", "postgres");
+    const parent = await cluster.get("helm.toolkit.fluxcd.io/v2", "HelmRelease", "vision", "flux-system");
+    expect(valueAt(main, ["spec", "postgresql", "parameters", "log_line_prefix"])).toBe(AWKWARD_TEXT);
+    expect(valueAt(parent, ["spec", "values", "note"])).toBe(AWKWARD_TEXT);
+    expect(parent?.metadata.labels).toMatchObject({ [SHARD_LABEL]: "shard1" });
+  });
+
+  test("the licence comes from the vault, and is no variable", async () => {
+    const licenseSecret = { name: "wandb-key-vault", key: "license" };
+    const wandb = await cluster.get("apps.wandb.com/v1", "WeightsAndBiases", "wandb", "wandb");
+    expect(wandb?.spec).toMatchObject({ values: { global: { licenseSecret } } });
+    expect(deployment.variables).toEqual({});
+  });
+});
+
+describe("the shard policy", () => {
+  testShardTable(cluster);
+
+  test("a Helm upgrade keeps the stamp, unless the chart names a shard", async () => {
+    const access = await cluster.access();
+    const file = (name: string, content: string) => {
+      fs.writeFileSync(path.join(sandbox.dir, name), content, { mode: 0o600 });
+      return path.join(sandbox.dir, name);
+    };
+    const user = {
+      "client-certificate": file("helm.crt", access.clientCertificate),
+      "client-key": file("helm.key", access.clientKey),
+    };
+    const KUBECONFIG = file(
+      "helm-kubeconfig",
+      JSON.stringify({
+        "current-context": "it",
+        clusters: [
+          {
+            name: "it",
+            cluster: { server: access.server, "certificate-authority": file("helm-ca.crt", access.authority) },
+          },
+        ],
+        users: [{ name: "it", user }],
+        contexts: [{ name: "it", context: { cluster: "it", user: "it" } }],
+      }),
+    );
+    const [apiVersion, kind] = ["source.toolkit.fluxcd.io/v1", "HelmRepository"];
+    async function upgrade(labels: object): Promise<unknown> {
+      const objects = [{ apiVersion, kind, metadata: { name: "own", labels }, spec: { url: "https://example.com" } }];
+      const chart = [path.join(PROJECT_ROOT, "charts/objects"), "-f", file("values.json", JSON.stringify({ objects }))];
+      await sandbox
+        .run("helm", ["upgrade", "-i", "own", ...chart, "-n", "vision"], { env: { KUBECONFIG } })
+        .succeeded();
+      return valueAt(await cluster.get(apiVersion, kind, "own", "vision"), ["metadata", "labels", SHARD_LABEL]);
+    }
+    expect(await upgrade({})).toBe("shard1");
+    expect(await upgrade({ team: "cv" })).toBe("shard1");
+    expect(await upgrade({ [SHARD_LABEL]: "shard0" })).toBe("shard0");
+  });
+});
+
+describe("removing entries", () => {
+  let plan: Plan;
+
+  test("with all of addons gone, no plan can delete the backups", async () => {
+    const fork = await deployment.fork(withAddons({}));
+    await expect(fork.plan({ args: ["-refresh=false"] })).rejects.toThrow(/keep_backups_with_terraform_state_rm/);
+  });
+
+  test("no plan for fewer entries deletes backups", async () => {
+    const postgres = mergeTrees(addons.postgres!, { clusters: { main: { databases: { second: {} } } } });
+    delete (valueAt(postgres, ["clusters", "main", "databases"]) as Tree).labels;
+    await deployment.synth(withAddons({ postgres, keyVault: addons.keyVault, reloader: addons.reloader }));
+    plan = await deployment.plan();
+    const stores = Object.entries(plan.changes).filter(([address]) =>
+      /^azurerm_storage_(account|container)/.test(address),
+    );
+    expect(stores.map(([, action]) => action)).toEqual(Array(4).fill("forget"));
+  });
+
+  test("review flags each entry", async () => {
+    const file = path.join(sandbox.dir, "plan.json");
+    fs.writeFileSync(file, JSON.stringify(plan.json));
+    const { status, stdout } = await runCli(["review", file]);
+    expect(status).toBe(1);
+    const entries = [
+      "PostgreSQL database labels",
+      "MariaDB cluster wiki",
+      "Neo4j database models",
+      "MinIO bucket scratch",
+      "Flux tenant vision",
+    ];
+    for (const entry of entries) expect(stdout).toContain(entry);
+    expect(stdout).not.toContain("PostgreSQL cluster main");
+  });
+
+  test("their operators go, and what holds data stays", async () => {
+    const rootPassword = await cluster.secret("mariadb", "wiki--admin");
+    await deployment.terraform(["apply", "-no-color", "-parallelism=50", "tfplan"]);
+    expect((await releaseNames()).filter((name) => /mariadb|minio|flux|lineage/.test(name))).toEqual([]);
+    expect(await releaseNames()).toContain("cloudnative-pg");
+    expect(azure.list(`${STORAGE}/blobServices/containers`).filter(({ name }) => name === "backups")).toHaveLength(3);
+    expect(await cluster.secret("mariadb", "wiki--admin")).toEqual(rootPassword);
+    expect(await cluster.get("helm.toolkit.fluxcd.io/v2", "HelmRelease", "vision", "flux-system")).toBeDefined();
+    const analytics = await cluster.get("v1", "Namespace", "analytics");
+    expect(analytics).toMatchObject({ metadata: { labels: { own: "yes" } }, status: { phase: "Active" } });
+  });
+});
+
+test("removed entries can come back, and everything is destroyed once protection is off", async () => {
+  // Terraform has forgotten these accounts, so it could neither create them again nor delete their group.
+  for (const { id } of azure.list(STORAGE).filter(({ name }) => /mariadb|neo4j/.test(name)))
+    await azure.call("DELETE", `${id}?api-version=2023-05-01`);
+  await deployment.synth({ ...EVERY_ADDON, deletionProtection: false });
+  await deployment.apply();
+  expect(await releaseNames()).toEqual(expect.arrayContaining(["mariadb-operator", "minio-operator", "flux-instance"]));
+  await deployment.destroy();
+  expect(deployment.addresses()).toEqual([]);
+  expect(await releaseNames()).toEqual(["own"]);
+});
