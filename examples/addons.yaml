@@ -48,6 +48,7 @@ addons:
     ingress:
       host: s3.example.com
       tlsSecretName: s3-tls
+      annotations: { cert-manager.io/cluster-issuer: cert-issuer }
   keyVault:
     id: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/security/providers/Microsoft.KeyVault/vaults/acme-secrets
     variables:

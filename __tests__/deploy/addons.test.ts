@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { SHARD_LABEL } from "../../lib/addons/flux/policy";
-import { type Tree, leaves, mergeTrees, valueAt } from "../../lib/config/tree";
+import { type Tree, leaves, valueAt } from "../../lib/config/tree";
 import { AWKWARD_TEXT, EVERY_ADDON } from "../addons/every-addon";
 import { testShardTable } from "../addons/shard-table";
 import { runCli } from "../support/cli";
@@ -9,14 +9,12 @@ import type { Deployment } from "../support/deployment";
 import { seedExisting } from "../support/existing";
 import type { KubernetesObject } from "../support/kubernetes/cluster";
 import { PROJECT_ROOT } from "../support/paths";
-import type { Plan } from "../support/plan";
 import { useSandbox } from "../support/use-sandbox";
 
 const STORAGE = "Microsoft.Storage/storageAccounts";
 const sandbox = useSandbox({ admissionPolicies: true });
 const { cluster, azure } = sandbox;
 const addons = EVERY_ADDON.addons as Record<string, Tree>;
-const withAddons = (kept: Tree): Tree => ({ ...EVERY_ADDON, addons: kept });
 const releaseNames = async () => (await cluster.helmReleases()).map(({ name }) => name);
 let deployment: Deployment;
 
@@ -95,6 +93,12 @@ describe("every add-on, after one apply", () => {
     expect(JSON.stringify(await copy("retained"))).not.toContain("is-default-class");
   });
 
+  test("Flux has the shards, and no artifact that could float", async () => {
+    const instance = await cluster.get("fluxcd.controlplane.io/v1", "FluxInstance", "flux", "flux-system");
+    expect(instance?.spec).toMatchObject({ sharding: { key: SHARD_LABEL, shards: ["shard0", "shard1"] } });
+    expect(instance?.spec).not.toHaveProperty("distribution.artifact");
+  });
+
   test("text arrives as it was typed", async () => {
     const main = await cluster.get("postgresql.cnpg.io/v1", "Cluster", "main", "postgres");
     const parent = await cluster.get("helm.toolkit.fluxcd.io/v2", "HelmRelease", "vision", "flux-system");
@@ -153,33 +157,48 @@ describe("the shard policy", () => {
   });
 });
 
+/** Every add-on is still there, with fewer entries, and Neo4j has no backups. */
+function thinned(): Tree {
+  const config = structuredClone(EVERY_ADDON);
+  const gone = [
+    "postgres.clusters.main.databases",
+    "mariadb.clusters.latest",
+    "neo4j.clusters.lineage.backup",
+    "flux.tenants.vision",
+  ];
+  for (const keys of gone.map((key) => key.split("."))) {
+    Reflect.deleteProperty(valueAt(config.addons, keys.slice(0, -1)) as Tree, keys.at(-1)!);
+  }
+  return config;
+}
+
 describe("removing entries", () => {
-  let plan: Plan;
+  const planFor = async (kept: Tree) =>
+    (await deployment.fork({ ...EVERY_ADDON, addons: kept })).plan({ args: ["-refresh=false"] });
 
   test("with all of addons gone, no plan can delete the backups", async () => {
-    const fork = await deployment.fork(withAddons({}));
-    await expect(fork.plan({ args: ["-refresh=false"] })).rejects.toThrow(/keep_backups_with_terraform_state_rm/);
+    await expect(planFor({})).rejects.toThrow(/keep_backups_with_terraform_state_rm/);
   });
 
-  test("no plan for fewer entries deletes backups", async () => {
-    const postgres = mergeTrees(addons.postgres!, { clusters: { main: { databases: { second: {} } } } });
-    delete (valueAt(postgres, ["clusters", "main", "databases"]) as Tree).labels;
-    await deployment.synth(withAddons({ postgres, keyVault: addons.keyVault, reloader: addons.reloader }));
-    plan = await deployment.plan();
-    const stores = Object.entries(plan.changes).filter(([address]) =>
-      /^azurerm_storage_(account|container)/.test(address),
-    );
-    expect(stores.map(([, action]) => action)).toEqual(Array(4).fill("forget"));
-  });
+  test("operators go with their last entry, backups stay, and review flags it", async () => {
+    const postgres = { ...addons.postgres, clusters: { main: {} } };
+    const { changes, json } = await planFor({ postgres, keyVault: addons.keyVault });
+    const actions = (pattern: RegExp) =>
+      Object.keys(changes)
+        .filter((address) => pattern.test(address))
+        .map((address) => changes[address]);
+    expect(actions(/^azurerm_storage_(account|container)/)).toEqual(Array(4).fill("forget"));
+    expect(actions(/^helm_release.kubernetes_(mariadb|minio|flux)_operator/)).toEqual(Array(4).fill("delete"));
+    expect(actions(/cloudnative_pg|barman/)).toEqual([]);
 
-  test("review flags each entry", async () => {
     const file = path.join(sandbox.dir, "plan.json");
-    fs.writeFileSync(file, JSON.stringify(plan.json));
+    fs.writeFileSync(file, JSON.stringify(json));
     const { status, stdout } = await runCli(["review", file]);
     expect(status).toBe(1);
     const entries = [
       "PostgreSQL database labels",
       "MariaDB cluster wiki",
+      "MariaDB operator",
       "Neo4j database models",
       "MinIO bucket scratch",
       "Flux tenant vision",
@@ -188,27 +207,24 @@ describe("removing entries", () => {
     expect(stdout).not.toContain("PostgreSQL cluster main");
   });
 
-  test("their operators go, and what holds data stays", async () => {
-    const rootPassword = await cluster.secret("mariadb", "wiki--admin");
-    await deployment.terraform(["apply", "-no-color", "-parallelism=50", "tfplan"]);
-    expect((await releaseNames()).filter((name) => /mariadb|minio|flux|lineage/.test(name))).toEqual([]);
-    expect(await releaseNames()).toContain("cloudnative-pg");
+  test("what holds or opens data outlives the apply", async () => {
+    const rootPassword = await cluster.secret("analytics", "latest--admin");
+    await (await deployment.synth(thinned())).apply();
+    expect((await releaseNames()).filter((name) => /^latest|labels|lineage--backup|vision/.test(name))).toEqual([]);
     expect(azure.list(`${STORAGE}/blobServices/containers`).filter(({ name }) => name === "backups")).toHaveLength(3);
-    expect(await cluster.secret("mariadb", "wiki--admin")).toEqual(rootPassword);
+    expect(azure.list(`${STORAGE}/managementPolicies`)).toEqual([]);
+    expect(await cluster.secret("analytics", "latest--admin")).toEqual(rootPassword);
     expect(await cluster.get("helm.toolkit.fluxcd.io/v2", "HelmRelease", "vision", "flux-system")).toBeDefined();
-    const analytics = await cluster.get("v1", "Namespace", "analytics");
-    expect(analytics).toMatchObject({ metadata: { labels: { own: "yes" } }, status: { phase: "Active" } });
   });
 });
 
-test("removed entries can come back, and everything is destroyed once protection is off", async () => {
-  // Terraform has forgotten these accounts, so it could neither create them again nor delete their group.
-  for (const { id } of azure.list(STORAGE).filter(({ name }) => /mariadb|neo4j/.test(name)))
-    await azure.call("DELETE", `${id}?api-version=2023-05-01`);
-  await deployment.synth({ ...EVERY_ADDON, deletionProtection: false });
-  await deployment.apply();
-  expect(await releaseNames()).toEqual(expect.arrayContaining(["mariadb-operator", "minio-operator", "flux-instance"]));
-  await deployment.destroy();
+test("with protection off, every add-on is destroyed, and other people's namespaces stay", async () => {
+  // Terraform has forgotten this account, and rightly refuses to delete a group that still holds it.
+  const kept = azure.list(STORAGE).find(({ name }) => name.includes("neo4j"))!;
+  await azure.call("DELETE", `${kept.id}?api-version=2023-05-01`);
+  await (await deployment.synth({ ...thinned(), deletionProtection: false })).destroy();
   expect(deployment.addresses()).toEqual([]);
   expect(await releaseNames()).toEqual(["own"]);
+  const analytics = await cluster.get("v1", "Namespace", "analytics");
+  expect(analytics).toMatchObject({ metadata: { labels: { own: "yes" } }, status: { phase: "Active" } });
 });

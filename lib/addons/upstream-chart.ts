@@ -3,6 +3,7 @@ import type { Tree } from "../config/tree";
 import type { KubernetesCluster } from "../kubernetes/cluster";
 import { installChart, type ChartReleaseProps } from "../kubernetes/release";
 import { literalTree } from "../terraform/text";
+import { markEntry } from "./entry-marker";
 import { ensureNamespace } from "./namespaces";
 
 export interface ChartSettings {
@@ -15,21 +16,29 @@ export interface OperatorSettings extends ChartSettings {
   readonly namespace: string;
 }
 
+interface ChartOptions extends Partial<Pick<ChartReleaseProps, "name" | "dependsOn" | "options">> {
+  /** What to call it in a review, if uninstalling it deletes CRDs. Moving it to another namespace does so too. */
+  readonly ownsCrdsOf?: string;
+}
+
 /** Installs an upstream chart once in a cluster, under its own name unless `name` is given. */
 export function requireChart(
   cluster: KubernetesCluster,
   chart: string,
   { repository, version, values, namespace }: OperatorSettings,
-  { name = chart, ...more }: Partial<Pick<ChartReleaseProps, "name" | "dependsOn" | "options">> = {},
+  { name = chart, ownsCrdsOf, ...more }: ChartOptions = {},
 ): Release {
-  return cluster.once(name.replaceAll("-", "_"), (scope, id) =>
-    installChart(scope, id, {
+  return cluster.once(name.replaceAll("-", "_"), (scope, id) => {
+    const release = installChart(scope, id, {
       cluster,
       name,
       namespace: ensureNamespace(cluster, namespace),
       chart: { repository, name: chart, version },
       values: literalTree(values),
       ...more,
-    }),
-  );
+    });
+    const afterRemoval = "Its CRDs are deleted with all their objects, including any made by hand.";
+    if (ownsCrdsOf) markEntry(release, { addonEntry: ownsCrdsOf, afterRemoval, namespace });
+    return release;
+  });
 }

@@ -19,6 +19,18 @@ function webhooks(kind: "Mutating" | "Validating", names: string[]): string {
   return `${head}\nmetadata:\n  name: cnpg-${kind.toLowerCase()}-webhook-configuration\nwebhooks:\n${entries.join("\n")}\n`;
 }
 
+/** As in the real chart, an empty artifact comes out as null. */
+const FLUX_INSTANCE = `apiVersion: fluxcd.controlplane.io/v1
+kind: FluxInstance
+metadata: { name: flux }
+spec:
+  distribution:
+    version: 2.x
+    registry: registry.example.com/fluxcd
+    artifact: {{ .Values.instance.distribution.artifact }}
+  sharding: {{ toJson .Values.instance.sharding }}
+`;
+
 const HOOKED = ["backup", "cluster", "database", "scheduledbackup"];
 
 const minioOperator = { crds: crds("minio.min.io", "v2", "Tenant"), crdsIf: "true", referenceValues: "minio-operator" };
@@ -75,5 +87,6 @@ export const ADDON_CHARTS: Readonly<Record<string, StandinChart>> = {
       ...crds("source.toolkit.fluxcd.io", "v1", "HelmRepository", "OCIRepository", "HelmChart"),
     ],
     referenceValues: "flux-instance",
+    files: { "templates/instance.yaml": FLUX_INSTANCE },
   },
 };

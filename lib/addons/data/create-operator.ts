@@ -54,7 +54,7 @@ function agreed<T extends Tree>(cluster: KubernetesCluster, type: string, parsed
 
 type Factory = (scope: Construct, cluster: KubernetesCluster, config: Tree) => unknown;
 
-function databaseFactory<T extends { backup?: databases.BackupDefaults }>(
+function databaseFactory<T extends { namespace?: string; backup?: databases.BackupDefaults }>(
   engine: databases.Engine,
   schema: z.ZodType<T>,
   Driver: new (cluster: KubernetesCluster, settings: Omit<T, "backup">) => EngineDriver,
@@ -65,7 +65,15 @@ function databaseFactory<T extends { backup?: databases.BackupDefaults }>(
     const accountName = backup?.accountName;
     const settings = agreed(cluster, engine, { ...own, accountName }, { ...config, backup: undefined, accountName });
     const driver = new Driver(cluster, settings);
-    return new Databases(scope, { engine, driver, site, backup: { ...backup, accountName: settings.accountName } });
+    // Neo4j has no operator to put there.
+    const namespace = engine === "neo4j" ? settings.namespace : undefined;
+    return new Databases(scope, {
+      engine,
+      driver,
+      site,
+      namespace,
+      backup: { ...backup, accountName: settings.accountName },
+    });
   };
 }
 

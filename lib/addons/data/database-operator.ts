@@ -44,6 +44,8 @@ export interface DatabasesProps {
   readonly driver: EngineDriver;
   readonly backup?: schemas.BackupDefaults;
   readonly site?: AzureSite;
+  /** For the clusters that name none. */
+  readonly namespace?: string;
 }
 
 const SCHEMAS: Record<schemas.Engine, [z.ZodType<schemas.ClusterSettings>, z.ZodType<schemas.RoleSettings>]> = {
@@ -65,7 +67,7 @@ interface Copy {
 }
 
 /** The clusters, databases and roles of one engine. Nothing is installed before the first cluster. */
-export class Databases implements DatabaseOperator<unknown, unknown> {
+export class Databases implements DatabaseOperator<object, unknown> {
   private readonly layout: Layout;
   private readonly hosts: Map<string, Host>;
 
@@ -78,9 +80,9 @@ export class Databases implements DatabaseOperator<unknown, unknown> {
     this.hosts = shared(driver.cluster, `${engine} hosts`, () => new Map<string, Host>());
   }
 
-  createCluster(name: string, config?: unknown): DatabaseCluster<unknown> {
-    const { engine, backup } = this.props;
-    const settings = parseEntry(schemas.clusterName, name, SCHEMAS[engine][0], config);
+  createCluster(name: string, config?: object): DatabaseCluster<unknown> {
+    const { engine, backup, namespace } = this.props;
+    const settings = parseEntry(schemas.clusterName, name, SCHEMAS[engine][0], { namespace, ...config });
     const servers = orThrow((report) => this.layout.addCluster(name, settings, backup, under(report, name)));
     for (const server of servers) this.hosts.set(server.name, this.installServer(server));
     return { createDatabase: (database, options) => this.createDatabase(servers, database, options) };

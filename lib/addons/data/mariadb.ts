@@ -129,7 +129,8 @@ export class Mariadb implements EngineDriver {
   }
 
   private operator(): Release {
-    const crds = requireChart(this.cluster, "mariadb-operator-crds", { ...this.settings, values: {} });
+    const plain = { ...this.settings, values: {} };
+    const crds = requireChart(this.cluster, "mariadb-operator-crds", plain, { ownsCrdsOf: "MariaDB operator" });
     return requireChart(this.cluster, "mariadb-operator", this.settings, { dependsOn: [crds] });
   }
 }

@@ -63,12 +63,16 @@ class Tenant extends Construct {
       buckets: Lazy.anyValue({ produce: () => [...this.buckets].sort().map((name) => ({ name })) }),
       pools: [{ name: "pool-0", servers: replicas, volumesPerServer: 1, volumeClaimTemplate: { spec: claim } }],
     };
+    const operator = requireChart(cluster, "operator", settings, {
+      name: "minio-operator",
+      ownsCrdsOf: "MinIO operator",
+    });
     this.release = installObjects(this, "servers", {
       cluster,
       name: "minio--servers",
       namespace: ensureNamespace(cluster, namespace),
       objects: [{ apiVersion: "minio.min.io/v2", kind: "Tenant", metadata: { name: "minio" }, spec }],
-      dependsOn: [requireChart(cluster, "operator", settings, { name: "minio-operator" }), volumes.release],
+      dependsOn: [operator, volumes.release],
     });
   }
 }

@@ -82,7 +82,7 @@ export class FluxShards extends Construct {
     };
     const dependsOn = [requireChart(cluster, "flux-operator", chart)];
     const values = mergeTrees(own, settings.instanceValues);
-    const instance = requireChart(cluster, "flux-instance", { ...chart, values }, { dependsOn });
+    const instance = requireChart(cluster, "flux-instance", { ...chart, values }, { dependsOn, ownsCrdsOf: "Flux" });
     const policy = installObjects(this, "policy", {
       cluster,
       name: "flux-shard-policy",

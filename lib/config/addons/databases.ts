@@ -147,7 +147,7 @@ const neo4jChart = z.strictObject(chartKeys("neo4j", "https://helm.neo4j.com/neo
 /** What `createOperator` takes, besides where to install. */
 export const postgresSettings = postgresOperator.extend({ backup: backupDefaults });
 export const mariadbSettings = mariadbOperator.extend({ backup: mariadbBackupDefaults });
-export const neo4jSettings = neo4jChart.extend({ backup: backupDefaults });
+export const neo4jSettings = neo4jChart.extend({ namespace: namespaceName.optional(), backup: backupDefaults });
 
 const sqlDatabases = z.record(sqlName, database.extend({ roles: z.record(sqlName, sqlRole).default({}) })).default({});
 const graphs = z.record(sqlName, database.extend({ roles: z.record(sqlName, neo4jRole).default({}) })).default({});

@@ -1,0 +1,134 @@
+import { App } from "cdktf";
+import { installAddons } from "../../lib/addons";
+import { addons } from "../../lib/config/addons";
+import { schemaLeaves } from "../../lib/config/shape";
+import { resolveConfig } from "../../lib/config/validate";
+import { ReadableStack } from "../../lib/terraform/readable-stack";
+import { configWith } from "../support/synth";
+import { MINIO_SERVERS, NIGHTLY, VAULT_ID, anyCluster } from "./support";
+
+const TIME = "2026-01-31T09:30:00Z";
+
+/** In each base, the entry that a `*` stands for is called `item`, and has all that a key needs to take effect. */
+function engine(cluster, role) {
+  const databases = { item: { roles: { reader: role } } };
+  const source = { ...cluster, backup: cluster.restore && { pitr: cluster.backup?.pitr }, restore: undefined };
+  return {
+    backup: NIGHTLY,
+    clusters: { source, other: source, item: { ...cluster, backup: undefined, databases, environments: { item: {} } } },
+  };
+}
+
+const sqlRole = { grants: [{ privileges: ["select"] }] };
+const BASES = {
+  postgres: engine({ restore: { from: "source" } }, sqlRole),
+  mariadb: engine({ replicas: 2, restore: { from: "source" }, backup: { pitr: true } }, sqlRole),
+  neo4j: engine({ edition: "enterprise" }, {}),
+  minio: { servers: MINIO_SERVERS, buckets: { item: {} }, ingress: { host: "s3.example.com", tlsSecretName: "tls" } },
+  keyVault: {
+    id: VAULT_ID,
+    variables: { license: { from: "a" } },
+    secrets: { item: { namespaces: ["a"], keys: { item: { from: "a" } } } },
+  },
+  reloader: { logLevel: "info" },
+  flux: { tenants: { item: { release: { repository: "https://example.com", chart: "a", version: "1.0.0" } } } },
+};
+
+/** Another valid value, by the key's ending. The longest ending wins. */
+const OTHER = {
+  version: "9.9.9",
+  pluginVersion: "9.9.9",
+  repository: "oci://mirror.example.com/charts",
+  values: { extra: true },
+  instanceValues: { extra: true },
+  namespace: "elsewhere",
+  namespaces: ["elsewhere"],
+  schedule: "5 4 * * *",
+  retentionDays: 99,
+  accountName: "ownname",
+  enabled: false,
+  pitr: true,
+  replicas: 4,
+  storageGb: 99,
+  storageClass: "fast",
+  image: "example.com/other:2",
+  cpu: "3",
+  memory: "8Gi",
+  parameters: { setting: "1" },
+  "restore.from": "other",
+  "restore.time": TIME,
+  environments: ["qa"],
+  privileges: ["delete"],
+  table: "orders",
+  write: true,
+  host: "other.example.com",
+  tlsSecretName: "other",
+  className: "nginx",
+  annotations: { a: "b" },
+  "keyVault.id": `${VAULT_ID}2`,
+  from: "other",
+  highAvailability: true,
+  namespaceLabels: { a: "b" },
+  ignoreNamespaces: ["a"],
+  resourceLabels: { a: "b" },
+  csi: true,
+  strategy: "env-vars",
+  logLevel: "debug",
+  logFormat: "json",
+  metrics: "service",
+  metricsByNamespace: true,
+  shards: 3,
+  shard: 1,
+  chart: "other",
+};
+
+/** Keys that only work beside others: the section before and after. */
+const PAIRS = {
+  edition: [{ clusters: { item: {} } }, { clusters: { item: { edition: "enterprise" } } }],
+};
+
+/** It adds nothing to the output: it is what lets `restore.from` name a cluster that is not listed. */
+const ONLY_PERMITS = /restore\.sourceRemoved$/;
+
+function output(section, settings) {
+  const config = resolveConfig(configWith({ cluster: { kubernetesVersion: "1.36" }, addons: { [section]: settings } }));
+  const stack = new ReadableStack(new App({ outdir: __dirname }), "stack");
+  const placement = { resourceGroupName: "group", location: "eastus2" };
+  const azure = { placement, oidcIssuerUrl: "https://issuer.example.com", tenantId: "tenant" };
+  installAddons(stack, { config, cluster: anyCluster(stack), azure });
+  return JSON.stringify(stack.toTerraform());
+}
+
+function changed(base, [step, ...rest], value) {
+  if (!step) return value;
+  if (step.endsWith("[]")) return { ...base, [step.slice(0, -2)]: [changed(base[step.slice(0, -2)][0], rest, value)] };
+  const name = step === "*" ? Object.keys(base).at(-1) : step;
+  return { ...base, [name]: changed(base?.[name], rest, value) };
+}
+
+const keys = schemaLeaves(addons).map(({ key }) => key);
+const before = Object.fromEntries(Object.entries(BASES).map(([section, base]) => [section, output(section, base)]));
+
+test("synthesis is repeatable, so a difference means something", () => {
+  for (const [section, base] of Object.entries(BASES)) expect(output(section, base)).toBe(before[section]);
+});
+
+test.each(keys.filter((key) => !ONLY_PERMITS.test(key)))("addons.%s changes the output", (key) => {
+  const [section, ...steps] = key.split(".");
+  const pair = PAIRS[steps.at(-1)];
+  const ending = Object.keys(OTHER)
+    .filter((each) => `.${key}`.endsWith(`.${each}`))
+    .sort((a, b) => b.length - a.length)[0];
+  if (!pair && !ending) throw new Error("Add another valid value for this key to OTHER.");
+  const [first, second] = pair
+    ? pair.map((settings) => output(section, settings))
+    : [before[section], output(section, changed(BASES[section], steps, OTHER[ending]))];
+  expect(second === first).toBe(false);
+});
+
+test.each(keys.filter((key) => ONLY_PERMITS.test(key)))("addons.%s decides whether a restore is accepted", (key) => {
+  const restoring = (sourceRemoved) => () =>
+    output(key.split(".")[0], { clusters: { item: { restore: { from: "gone", sourceRemoved } } } });
+  expect(restoring(false)).toThrow(/sourceRemoved: true/);
+  expect(restoring(true)()).toContain("gone");
+});
