@@ -99,6 +99,14 @@ describe("with every add-on", () => {
     );
   });
 
+  // A credential depends on AKS, whose update Terraform would put both after its deletion and before the release's.
+  test("no release of theirs waits for a federated credential", () => {
+    const ours = releasesOf(json).filter(({ id }) => id.startsWith("addons_"));
+    const awaited = ours.flatMap(({ id }) => prerequisitesOf(json, release(id)));
+    expect(awaited).toContain("azurerm_role_assignment.kubernetes_postgres_backups_role");
+    expect(awaited.filter((address) => address.startsWith("azurerm_federated"))).toEqual([]);
+  });
+
   test("no password or key reaches Helm", () => {
     const helm = JSON.stringify([json.resource.helm_release, releasesOf(json)]);
     expect(helm).not.toMatch(/random_password|primary_access_key|var\./);

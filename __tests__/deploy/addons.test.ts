@@ -5,13 +5,13 @@ import { type Tree, leaves, valueAt } from "../../lib/config/tree";
 import { AWKWARD_TEXT, EVERY_ADDON } from "../addons/every-addon";
 import { testShardTable } from "../addons/shard-table";
 import { runCli } from "../support/cli";
+import { STORAGE } from "../support/deployed";
 import type { Deployment } from "../support/deployment";
 import { seedExisting } from "../support/existing";
 import type { KubernetesObject } from "../support/kubernetes/cluster";
 import { PROJECT_ROOT } from "../support/paths";
 import { useSandbox } from "../support/use-sandbox";
 
-const STORAGE = "Microsoft.Storage/storageAccounts";
 const sandbox = useSandbox({ admissionPolicies: true });
 const { cluster, azure } = sandbox;
 const addons = EVERY_ADDON.addons as Record<string, Tree>;
@@ -182,18 +182,18 @@ describe("removing entries", () => {
 
   test("operators go with their last entry, backups stay, and review flags it", async () => {
     const postgres = { ...addons.postgres, clusters: { main: {} } };
-    const { changes, json } = await planFor({ postgres, keyVault: addons.keyVault });
+    const { changes, json } = await planFor({ postgres });
     const actions = (pattern: RegExp) =>
       Object.keys(changes)
         .filter((address) => pattern.test(address))
         .map((address) => changes[address]);
     expect(actions(/^azurerm_storage_(account|container)/)).toEqual(Array(4).fill("forget"));
-    expect(actions(/^helm_release.kubernetes_(mariadb|minio|flux)_operator/)).toEqual(Array(4).fill("delete"));
+    expect(actions(/^helm_release.kubernetes_((mariadb|minio|flux)_operator|reloader)/)).toEqual(
+      Array(5).fill("delete"),
+    );
     expect(actions(/cloudnative_pg|barman/)).toEqual([]);
 
-    const file = path.join(sandbox.dir, "plan.json");
-    fs.writeFileSync(file, JSON.stringify(json));
-    const { status, stdout } = await runCli(["review", file]);
+    const { status, stdout } = await runCli(["review", "-"], { stdin: JSON.stringify(json) });
     expect(status).toBe(1);
     const entries = [
       "PostgreSQL database labels",

@@ -100,18 +100,16 @@ export class BackupStore extends Construct {
     if (deletionProtection) lock(this, storageAccountId, name);
   }
 
-  /** Lets a service account use the backups, and gives the client id to put on it. */
-  trust(scope: Construct, namespace: string, account: string): { clientId: string; ready: ITerraformDependable[] } {
+  /**
+   * Lets a service account use the backups, and gives the client id to put on it. Nothing may depend on the
+   * credential: removing both while AKS is updated would make a cycle. It exists long before a pod needs it.
+   */
+  trust(scope: Construct, namespace: string, account: string): string {
     const { id: identityId, clientId } = this.identity as Identity;
     const subject = serviceAccountSubject(namespace, account);
     const issuer = this.props.site.oidcIssuerUrl;
-    const credential = new FederatedCredential(scope, "trust", {
-      name: `${account}-pods`,
-      identityId,
-      issuer,
-      subject,
-    });
-    return { clientId, ready: [...this.ready, credential] };
+    new FederatedCredential(scope, "trust", { name: `${account}-pods`, identityId, issuer, subject });
+    return clientId;
   }
 
   expire(folder: string, days: number): void {

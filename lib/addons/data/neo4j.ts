@@ -120,7 +120,7 @@ export class Neo4j implements EngineDriver {
     const store = backups();
     const name = nameOf(server.name, "backup");
     const place = { cluster: this.cluster, namespace: ensureNamespace(this.cluster, server.namespace) };
-    const { clientId, ready } = store.trust(scope, server.namespace, name);
+    const clientId = store.trust(scope, server.namespace, name);
     store.expire(server.name, backup.retentionDays);
     const metadata = { name, annotations: clientIdAnnotation(clientId) };
     const access = installObjects(scope, "backup_access", {
@@ -141,7 +141,7 @@ export class Neo4j implements EngineDriver {
         type: "FULL",
       },
     };
-    const dependsOn = [after, access, ...ready];
+    const dependsOn = [after, access, ...store.ready];
     installChart(scope, "backup", { ...place, name, chart: this.chart("neo4j-admin"), values, dependsOn });
   }
 }

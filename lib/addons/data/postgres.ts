@@ -112,16 +112,16 @@ export class Postgres implements EngineDriver {
     const volumes = retainingClass(cluster, server.storageClass);
     const store = usesBackups(server) ? backups() : undefined;
     // The operator names the service account after the cluster.
-    const trust = store?.trust(scope, server.namespace, server.name);
+    const clientId = store?.trust(scope, server.namespace, server.name);
     return installObjects(scope, "server", {
       cluster,
       name: nameOf(server.name, "server"),
       namespace: ensureNamespace(cluster, server.namespace),
-      objects: [clusterObject(server, volumes.name, trust?.clientId), ...(store ? backupObjects(server, store) : [])],
+      objects: [clusterObject(server, volumes.name, clientId), ...(store ? backupObjects(server, store) : [])],
       dependsOn: [
         this.operator(),
         volumes.release,
-        ...(trust ? [this.plugin(), ...trust.ready] : []),
+        ...(store ? [this.plugin(), ...store.ready] : []),
         ...(source ? [source.release] : []),
       ],
     });

@@ -54,12 +54,14 @@ function syncInto(scope: Construct, namespace: string, props: SyncProps): ITerra
   }
   const image = cluster.imageRegistry ? cluster.image(PAUSE_IMAGE) : `mcr.microsoft.com/${PAUSE_IMAGE}`;
   const vaultName = partsOf(vaultId).name;
+  // The holder retries until this exists. Depending on it would make a cycle when both go and AKS's add-on with them.
+  identity.federate(site.oidcIssuerUrl, namespace, [name]);
   return installObjects(scope, "holder", {
     cluster,
     name,
     namespace: ensureNamespace(cluster, namespace),
     objects: holderObjects({ name, image, vaultName, identity, secrets, labels: resourceLabels }),
-    dependsOn: [...roles, ...identity.federate(site.oidcIssuerUrl, namespace, [name])],
+    dependsOn: roles,
   });
 }
 
