@@ -143,6 +143,16 @@ describe("backups", () => {
     expect(JSON.stringify(stores.map((address) => resourcesOf(json)[address]))).not.toMatch(/prevent_destroy|provider/);
   });
 
+  test("keep their names and provider alias in every release, since state records both", () => {
+    const { name, provider } = resourcesOf(synthAddons(backedUp))[stores[0]];
+    expect([name, provider]).toMatchInlineSnapshot(`
+     [
+       "acmemlpostgres21436c",
+       "azurerm.kubernetes_keep_backups_with_terraform_state_rm",
+     ]
+    `);
+  });
+
   test("have account names that are valid and apart, even for long names that start alike", () => {
     const addons = { postgres: backedUp.postgres, mariadb: { clusters: { c: {} }, backup: NIGHTLY } };
     const names = ["one", "two"].flatMap((end) =>

@@ -142,6 +142,10 @@ optional:
   - azurerm_dns_a_record.dns_record
   - azurerm_eventgrid_system_topic.storage_topic
   - azurerm_eventgrid_system_topic_event_subscription.storage_subscription
+  - azurerm_federated_identity_credential.addons_neo4j_lineage_trust
+  - azurerm_federated_identity_credential.addons_postgres_main_trust
+  - azurerm_federated_identity_credential.addons_vault_in_labelling_reader_trust_key-vault
+  - azurerm_federated_identity_credential.addons_vault_in_wandb_reader_trust_key-vault
   - azurerm_federated_identity_credential.approver_trust_endpoint-approver
   - azurerm_federated_identity_credential.dns_solver_trust_cert-manager
   - azurerm_federated_identity_credential.monitoring_collector_trust_wandb-otel-daemonset
@@ -150,6 +154,9 @@ optional:
   - azurerm_kubernetes_cluster_node_pool.cluster_pool_gpu
   - azurerm_kubernetes_cluster_node_pool.cluster_zone_pool_2
   - azurerm_management_lock.database_restore_dec24_lock
+  - azurerm_management_lock.kubernetes_mariadb_backups_lock
+  - azurerm_management_lock.kubernetes_neo4j_backups_lock
+  - azurerm_management_lock.kubernetes_postgres_backups_lock
   - azurerm_monitor_action_group.monitoring_action_group
   - azurerm_monitor_data_collection_rule.monitoring_containers_rule
   - azurerm_monitor_data_collection_rule_association.monitoring_containers_association
@@ -196,6 +203,8 @@ optional:
   - azurerm_private_endpoint.vault_endpoint
   - azurerm_public_ip.network_nat_ip
   - azurerm_redis_cache.redis_classic
+  - azurerm_role_assignment.addons_vault_in_labelling_reader_of_smtp-password
+  - azurerm_role_assignment.addons_vault_in_wandb_reader_of_wandb-license
   - azurerm_role_assignment.approver_role
   - azurerm_role_assignment.cluster_deployers
   - azurerm_role_assignment.cluster_network_role
@@ -203,6 +212,8 @@ optional:
   - azurerm_role_assignment.dns_solver_role
   - azurerm_role_assignment.gateway_agic_link_subnet
   - azurerm_role_assignment.gateway_agic_waf
+  - azurerm_role_assignment.kubernetes_neo4j_backups_role
+  - azurerm_role_assignment.kubernetes_postgres_backups_role
   - azurerm_role_assignment.monitoring_collector_role
   - azurerm_role_assignment.storage_blob_contributor
   - azurerm_role_assignment.storage_queue_processor
@@ -210,22 +221,108 @@ optional:
   - azurerm_role_assignment.vault_database_key_user
   - azurerm_role_assignment.vault_storage_key_user
   - azurerm_role_definition.approver_definition
+  - azurerm_storage_account.kubernetes_mariadb_backups_account
+  - azurerm_storage_account.kubernetes_neo4j_backups_account
+  - azurerm_storage_account.kubernetes_postgres_backups_account
+  - azurerm_storage_container.kubernetes_mariadb_backups_container
+  - azurerm_storage_container.kubernetes_neo4j_backups_container
+  - azurerm_storage_container.kubernetes_postgres_backups_container
+  - azurerm_storage_management_policy.kubernetes_neo4j_backups_expiry
   - azurerm_storage_queue.storage_queue
   - azurerm_subnet_nat_gateway_association.network_nodes_egress
+  - azurerm_user_assigned_identity.addons_vault_in_labelling_reader_identity
+  - azurerm_user_assigned_identity.addons_vault_in_wandb_reader_identity
   - azurerm_user_assigned_identity.approver_identity
   - azurerm_user_assigned_identity.dns_solver_identity
   - azurerm_user_assigned_identity.identity_encryption_identity
+  - azurerm_user_assigned_identity.kubernetes_neo4j_backups_writer_identity
+  - azurerm_user_assigned_identity.kubernetes_postgres_backups_writer_identity
   - azurerm_user_assigned_identity.monitoring_collector_identity
+  - helm_release.addons_flux_policy
+  - helm_release.addons_flux_tenant_vision_release
+  - helm_release.addons_mariadb_wiki_admin
+  - helm_release.addons_mariadb_wiki_database_pages_objects
+  - helm_release.addons_mariadb_wiki_server
+  - helm_release.addons_neo4j_lineage_admin
+  - helm_release.addons_neo4j_lineage_backup
+  - helm_release.addons_neo4j_lineage_backup_access
+  - helm_release.addons_neo4j_lineage_database_models_objects
+  - helm_release.addons_neo4j_lineage_server
+  - helm_release.addons_postgres_main_database_labels_objects
+  - helm_release.addons_postgres_main_server
+  - helm_release.addons_vault_in_labelling_holder
+  - helm_release.addons_vault_in_wandb_holder
   - helm_release.app_approver
+  - helm_release.kubernetes_class_retained
+  - helm_release.kubernetes_class_retained-managed-csi-premium
+  - helm_release.kubernetes_cloudnative_pg
+  - helm_release.kubernetes_ensure_analytics
+  - helm_release.kubernetes_ensure_cnpg-system
+  - helm_release.kubernetes_ensure_flux-system
+  - helm_release.kubernetes_ensure_labelling
+  - helm_release.kubernetes_ensure_mariadb
+  - helm_release.kubernetes_ensure_mariadb-system
+  - helm_release.kubernetes_ensure_minio
+  - helm_release.kubernetes_ensure_minio-operator
+  - helm_release.kubernetes_ensure_neo4j
+  - helm_release.kubernetes_ensure_postgres
+  - helm_release.kubernetes_ensure_reloader
+  - helm_release.kubernetes_ensure_research
+  - helm_release.kubernetes_ensure_vision
+  - helm_release.kubernetes_ensure_wandb
+  - helm_release.kubernetes_flux_instance
+  - helm_release.kubernetes_flux_operator
+  - helm_release.kubernetes_mariadb_operator
+  - helm_release.kubernetes_mariadb_operator_crds
+  - helm_release.kubernetes_minio_ingress
+  - helm_release.kubernetes_minio_operator
+  - helm_release.kubernetes_minio_servers
+  - helm_release.kubernetes_plugin_barman_cloud
+  - helm_release.kubernetes_reloader
+  - kubernetes_labels.addons_flux_tenant_research_shard
+  - kubernetes_labels.addons_flux_tenant_vision_shard
+  - kubernetes_secret_v1.addons_bucket_scratch_in_analytics
+  - kubernetes_secret_v1.addons_bucket_wandb_in_wandb
+  - kubernetes_secret_v1.addons_mariadb_wiki_backup_key
+  - kubernetes_secret_v1.addons_mariadb_wiki_database_pages_in_analytics
+  - kubernetes_secret_v1.addons_mariadb_wiki_database_pages_login
+  - kubernetes_secret_v1.addons_mariadb_wiki_database_pages_role_indexer_login
+  - kubernetes_secret_v1.addons_neo4j_lineage_database_models_in_analytics
+  - kubernetes_secret_v1.addons_neo4j_lineage_database_models_login
+  - kubernetes_secret_v1.addons_postgres_main_database_labels_in_labelling
+  - kubernetes_secret_v1.addons_postgres_main_database_labels_login
+  - kubernetes_secret_v1.addons_postgres_main_database_labels_role_analyst_in_analytics
+  - kubernetes_secret_v1.addons_postgres_main_database_labels_role_analyst_login
   - kubernetes_secret_v1.app_secret_clickhouse
   - kubernetes_secret_v1.app_secret_env
   - kubernetes_secret_v1.app_secret_gcs
   - kubernetes_secret_v1.app_secret_oidc
   - kubernetes_secret_v1.app_secret_tls
   - kubernetes_secret_v1.app_secret_weave_worker
+  - kubernetes_secret_v1.kubernetes_minio_root
+  - random_password.addons_mariadb_wiki_database_pages_password
+  - random_password.addons_mariadb_wiki_database_pages_role_indexer_password
+  - random_password.addons_neo4j_lineage_database_models_password
+  - random_password.addons_postgres_main_database_labels_password
+  - random_password.addons_postgres_main_database_labels_role_analyst_password
   - random_password.app_secret_weave_worker_key
+  - random_password.kubernetes_minio_password
+  - terraform_data.addons_bucket_scratch_entry
+  - terraform_data.addons_bucket_wandb_entry
+  - terraform_data.addons_flux_tenant_research_entry
+  - terraform_data.addons_flux_tenant_vision_entry
+  - terraform_data.addons_mariadb_wiki_database_pages_entry
+  - terraform_data.addons_mariadb_wiki_entry
+  - terraform_data.addons_neo4j_lineage_database_models_entry
+  - terraform_data.addons_neo4j_lineage_entry
+  - terraform_data.addons_postgres_main_database_labels_entry
+  - terraform_data.addons_postgres_main_entry
+  - terraform_data.kubernetes_flux_instance_entry
+  - terraform_data.kubernetes_mariadb_operator_crds_entry
+  - terraform_data.kubernetes_minio_operator_entry
   - terraform_data.zones_choice_2
   - terraform_data.zones_fit_2
+  - time_sleep.addons_flux_policy_active
   - time_sleep.cluster_deployers_propagated
   - time_sleep.database_key_propagated
   - time_sleep.storage_key_propagated
