@@ -1,3 +1,6 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { App } from "cdktf";
 import { installAddons } from "../../lib/addons";
 import { addons } from "../../lib/config/addons";
@@ -6,6 +9,9 @@ import { resolveConfig } from "../../lib/config/validate";
 import { ReadableStack } from "../../lib/terraform/readable-stack";
 import { configWith } from "../support/synth";
 import { MINIO_SERVERS, NIGHTLY, VAULT_ID, anyCluster } from "./support";
+
+const outdir = fs.mkdtempSync(path.join(os.tmpdir(), "wandb-addons-"));
+afterAll(() => fs.rmSync(outdir, { recursive: true }));
 
 const TIME = "2026-01-31T09:30:00Z";
 
@@ -92,7 +98,7 @@ const ONLY_PERMITS = /restore\.sourceRemoved$/;
 
 function output(section, settings) {
   const config = resolveConfig(configWith({ cluster: { kubernetesVersion: "1.36" }, addons: { [section]: settings } }));
-  const stack = new ReadableStack(new App({ outdir: __dirname }), "stack");
+  const stack = new ReadableStack(new App({ outdir }), "stack");
   const placement = { resourceGroupName: "group", location: "eastus2" };
   const azure = { placement, oidcIssuerUrl: "https://issuer.example.com", tenantId: "tenant" };
   installAddons(stack, { config, cluster: anyCluster(stack), azure });
