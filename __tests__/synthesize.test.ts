@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { App } from "cdktf";
 import { WandbStack, loadConfig, synthesize } from "../lib";
-import { loadConfigFiles } from "../lib/config/load";
 import { configText } from "./support/config-text";
+import { exampleFile } from "./support/examples";
 import { PROJECT_ROOT } from "./support/paths";
 import { useScratchFiles } from "./support/scratch-files";
 
@@ -29,15 +29,19 @@ function runSynthesize(config, env) {
   }
 }
 
-test("its shortcuts change no byte of any example", () => {
-  const examples = path.join(PROJECT_ROOT, "examples");
-  const [quick, plain] = [scratch({}), scratch({})];
-  expect(runSynthesize(examples, { CDKTF_OUTDIR: quick }).status).toBe(0);
-  const app = new App({ outdir: plain });
-  for (const { config, input } of loadConfigFiles(examples)) new WandbStack(app, config.name, input);
-  app.synth();
-  expect(filesIn(quick)).toEqual(filesIn(plain));
-}, 60_000);
+test.each(["production", "addons", "application", "customer-keys"])(
+  "its shortcuts change no byte of the example %s",
+  (example) => {
+    const [quick, plain] = [scratch({}), scratch({})];
+    expect(runSynthesize(exampleFile(example), { CDKTF_OUTDIR: quick }).status).toBe(0);
+    const app = new App({ outdir: plain });
+    const config = loadConfig(exampleFile(example));
+    new WandbStack(app, config.name, config);
+    app.synth();
+    expect(filesIn(quick)).toEqual(filesIn(plain));
+  },
+  60_000,
+);
 
 test("the app command needs no Terraform, and a mistake leaves its earlier output as it was", () => {
   const folder = scratch({ "good.yaml": configText(), "bad.yaml": configText("size: huge\nsiz: small") });

@@ -60,6 +60,12 @@ test("W&B points at the active database only", async () => {
   expect(edges.map(({ to }) => to).filter((to) => to.includes("mysql"))).toEqual([expect.stringContaining("copy")]);
 });
 
+test("add-ons show as their operators and servers, without their plumbing", async () => {
+  const { mermaid } = await graphAt(exampleFile("addons"));
+  expect(mermaid).toMatch(/cloudnative-pg[^]*postgres_main_server --->\|"backups"\| \w*postgres_backups/);
+  expect(mermaid).not.toMatch(/ensure|retained/);
+}, 30_000);
+
 test("text stays text in a label", () => {
   const nodes = [{ id: "a.b-c", lines: ['"] <b> &lt; #1;'], shape: "service", group: null }];
   expect(toMermaid({ groups: [], nodes, edges: [] })).toContain('b__c["#34;#93; #60;b#62; #38;lt#59; #35;1#59;"]');

@@ -5,6 +5,7 @@ import { installedSource, parseSource } from "../../lib/cli/init/source";
 import { loadConfigFile } from "../../lib/config/load";
 import { runCli } from "../support/cli";
 import { configText } from "../support/config-text";
+import { exampleFile } from "../support/examples";
 import { useScratchFiles } from "../support/scratch-files";
 
 const scratch = useScratchFiles();
@@ -79,6 +80,12 @@ describe("the workflow", () => {
       TF_VAR_env_Slack: "${{ secrets.TF_VAR_ENV_SLACK }}",
     });
   });
+});
+
+test("a workflow without secrets has no empty env, which GitHub refuses", async () => {
+  const text = `${fs.readFileSync(exampleFile("addons"), "utf8")}state: { type: azure, storageAccount: acmestate }\n`;
+  const { plan } = (await init({ files: { "platform.yaml": text }, flags: {} })).jobs();
+  expect(Object.keys(plan.steps.find(({ name }) => name === "Plan"))).toEqual(["name", "run"]);
 });
 
 describe("on a terminal", () => {

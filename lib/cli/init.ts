@@ -40,7 +40,7 @@ export const init: CommandDefinition<InitOptions> = {
       ...(options.install ? [] : setUp),
       ["npx wandb-azure check", "# what will be built"],
       ["npx wandb-azure preflight", "# what Azure would refuse; sign in with az login first"],
-      ["npx cdktf deploy", `# needs ${secrets.join(", ")}`],
+      ["npx cdktf deploy", secrets.length > 0 ? `# needs ${secrets.join(", ")}` : ""],
     ];
     const heading = dir === "." ? "Next:" : `Next, in ${printable(dir)}:`;
     terminal.print(`\n${terminal.paint("bold", heading)}\n${columns(steps)}`);

@@ -51,7 +51,7 @@ export function formatSummary(summary: Summary, terminal: Terminal): string {
       ["Region", `${summary.location}, ${summary.zoneRedundant ? "" : "not "}zone-redundant`],
       ["Protection", summary.deletionProtection ? "on" : "off: a deploy or destroy can delete data"],
       ["State", STATE[summary.state]],
-      ["Secrets", summary.secrets.join(", ")],
+      ["Secrets", summary.secrets.join(", ") || "none to export"],
     ],
     [`Sizes (${summary.size})`]: sizeRows(summary),
     "vCPU quota": summary.vcpus.map(vcpuRow),

@@ -35,7 +35,7 @@ const isOf = (type: string, address: string): boolean => address.startsWith(`${t
 
 function nodeOf(resource: Resource): GraphNode[] {
   const part = PARTS[resource.type];
-  if (!part) return [];
+  if (!part || part.isDrawn?.(resource) === false) return [];
   const lines = part.lines((path) => attribute(resource, path)).filter((line) => line !== undefined);
   const titled = resource.address === APPLICATION ? ["Weights & Biases"] : lines;
   return [{ id: resource.address, lines: titled, shape: part.shape ?? "service", group: part.group }];
@@ -66,13 +66,11 @@ function groupsOf(resources: Resources, config: ResolvedConfig): Graph["groups"]
   ];
 }
 
-function installOrder(resources: Resources): GraphEdge[] {
-  return resources
-    .ofType("helm_release")
-    .flatMap(({ address, block }) =>
-      ((block.depends_on ?? []) as string[])
-        .filter((earlier) => isOf("helm_release", earlier))
-        .map((from): GraphEdge => ({ from, to: address, label: null, kind: "order" })),
+function installOrder(resources: Resources, drawn: ReadonlySet<string>): GraphEdge[] {
+  return [...drawn]
+    .filter((address) => isOf("helm_release", address))
+    .flatMap((to) =>
+      resources.installedBefore(to, drawn).map((from): GraphEdge => ({ from, to, label: null, kind: "order" })),
     );
 }
 
@@ -93,6 +91,13 @@ function referenceEdges(resources: Resources, drawn: ReadonlySet<string>): Graph
         .filter((to) => isOf("azurerm_key_vault", to))
         .map((to) => uses(from, to, "encryption key")),
     ),
+    ...[...drawn]
+      .filter((from) => isOf("helm_release", from) && from !== APPLICATION)
+      .flatMap((from) =>
+        usedBy(from)
+          .filter((to) => isOf("azurerm_storage_account", to))
+          .map((to) => uses(from, to, "backups")),
+      ),
     ...addressesOf("azurerm_nat_gateway").map((to) => uses(CLUSTER, to, "egress")),
   ];
 }
@@ -120,7 +125,7 @@ export function graphOf(json: StackJson, config: ResolvedConfig): Graph {
       uses(GATEWAY, APPLICATION),
       ...brought.map(({ id }) => uses(APPLICATION, id)),
       ...referenceEdges(resources, drawn),
-      ...installOrder(resources),
+      ...installOrder(resources, drawn),
     ],
   };
 }

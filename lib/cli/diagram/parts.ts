@@ -8,6 +8,7 @@ export type Shape = "service" | "store" | "outside";
 export interface Part {
   readonly group: GroupId | null;
   readonly shape?: Shape;
+  isDrawn?(resource: Resource): boolean;
   /** A title, then details. What is undefined is left out. */
   lines(read: (path: string) => string | undefined): (string | undefined)[];
 }
@@ -34,6 +35,8 @@ export const PARTS: Readonly<Record<string, Part>> = {
   azurerm_monitor_action_group: service(null, "Alerts"),
   helm_release: {
     group: "cluster",
+    // The add-ons also use releases for namespaces, storage classes, users and the like.
+    isDrawn: ({ address, block }) => "repository" in block || /\.app_|_servers?$/.test(address),
     // Our own charts only carry objects, and their version says nothing about those.
     lines: (read) => [read("name"), read("repository") && `chart ${read("version")}`],
   },

@@ -47,7 +47,7 @@ function remoteHeader(config: ResolvedConfig): string {
 # - ${hcp ? "Set the workspace's execution mode to Local." : "Give it Storage Blob Data Contributor on the state's container."}
 # - If people deploy too, list their object ids and the application's under \`deployers\` in platform.yaml.
 # - Set the repository variables AZURE_CLIENT_ID and AZURE_TENANT_ID.
-# - Set the repository secrets ${[...secrets, ...(hcp ? ["TF_API_TOKEN"] : [])].join(", ")}.
+# - Set the repository secrets: ${[...secrets, ...(hcp ? ["TF_API_TOKEN"] : [])].join(", ") || "none"}.
 # Anyone who can push a branch can act as that application. To narrow that, give the plan job a protected environment.
 `;
 }
@@ -64,10 +64,17 @@ function kubeloginSteps({ cluster, subscriptionId }: ResolvedConfig): string {
       - run: sudo az aks install-cli`;
 }
 
+/** A step's secrets, and the first lines of its script. GitHub passes a secret that was never set as empty text. */
+function startOfScript(variables: readonly string[]): string {
+  const passed = variables.map((variable) => `  ${variable}: ${expression(`secrets.${secretName(variable)}`)}`);
+  const required = variables.map((variable) => `  : "\${${variable}:?Set the secret ${secretName(variable)}}"`);
+  const lines = [...(variables.length > 0 ? ["env:", ...passed] : []), "run: |", ...required];
+  return lines.map((line) => `        ${line}`).join("\n");
+}
+
 /** What both jobs share: everything up to a reviewed plan. */
 function planning(config: ResolvedConfig, locking: string): string {
   const { state, name, subscriptionId } = config;
-  const variables = secretVariables(config);
   const hcpSignIn =
     state.type === "hcp"
       ? `
@@ -92,10 +99,7 @@ ${SET_UP}${kubeloginSteps(config)}
           terraform_version: 1.15.5
           terraform_wrapper: false${hcpSignIn}
       - name: Plan
-        env:
-${variables.map((variable) => `          ${variable}: ${expression(`secrets.${secretName(variable)}`)}`).join("\n")}
-        run: |
-${variables.map((variable) => `          : "\${${variable}:?Set the secret ${secretName(variable)}}"`).join("\n")}
+${startOfScript(secretVariables(config))}
           terraform -chdir="$STACK" init -input=false
           terraform -chdir="$STACK" plan -input=false ${locking} -out=tfplan
       - name: Review
