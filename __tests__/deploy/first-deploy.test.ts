@@ -1,0 +1,161 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { COLLEAGUE, accessKeyFor, objectIdFor } from "../support/azure";
+import { parsePath } from "../support/azure/ids";
+import { callerOf } from "../support/azure/login";
+import { BUNDLED_CONFIG } from "../support/bundled-config";
+import { AKS, GATEWAY, MYSQL, REDIS, STORAGE, deletedIds } from "../support/deployed";
+import { useSandbox } from "../support/use-sandbox";
+
+const IDENTITY = "Microsoft.ManagedIdentity/userAssignedIdentities";
+const INSTANCE = "/apis/apps.wandb.com/v1/namespaces/wandb/weightsandbiases/wandb";
+
+const sandbox = useSandbox();
+const { azure, cluster } = sandbox;
+const instance = async () => (await cluster.request("GET", INSTANCE)).body;
+const releaseNames = async () => (await cluster.helmReleases()).map(({ name }) => name).sort();
+let deployment, deployOutput, underWayTogether;
+
+/** Answers no request to create one of these until all have arrived. Resolves with those that did. */
+async function holdUntilAllArrive(types) {
+  const arrived = new Set();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const stop = azure.intercept(async ({ method, url }) => {
+    const type = types.find((each) => each.toLowerCase() === parsePath(url.pathname).type.toLowerCase());
+    if (method !== "PUT" || !type) return;
+    if (arrived.add(type).size === types.length) release();
+    await Promise.race([released, sleep(240_000, undefined, { ref: false }).then(release)]);
+  });
+  await released;
+  stop();
+  return [...arrived];
+}
+
+beforeAll(async () => {
+  deployment = await sandbox.deployment(BUNDLED_CONFIG);
+  const held = holdUntilAllArrive([MYSQL, REDIS, GATEWAY]);
+  deployOutput = (await (await deployment.cdktf(["deploy", "--auto-approve"])).succeeded()).output;
+  underWayTogether = await held;
+});
+
+test("MySQL, Redis and the gateway are built side by side", () => {
+  expect(underWayTogether.sort()).toEqual([REDIS, MYSQL, GATEWAY]);
+});
+
+test("W&B is given the hosts and ports that Azure issued", async () => {
+  const { global } = (await instance()).spec.values;
+  const { fullyQualifiedDomainName: host, administratorLogin: user } = azure.one(MYSQL).properties;
+  expect(global.mysql).toMatchObject({ host, user, port: 3306, database: azure.one(`${MYSQL}/databases`).name });
+  expect(global.redis).toMatchObject({
+    host: azure.one(REDIS).properties.hostName,
+    port: azure.one(`${REDIS}/databases`).properties.port,
+    params: { tls: "true" },
+  });
+  const container = azure.one(`${STORAGE}/blobServices/containers`);
+  expect(global.defaultBucket).toEqual({ provider: "az", name: azure.one(STORAGE).name, path: container.name });
+  expect(global.extraEnv.GORILLA_SECRET_STORE_AZ_CONFIG_VAULT_URI).toBe(
+    `https://${azure.one("Microsoft.KeyVault/vaults").name}.vault.azure.net/`,
+  );
+  expect(global.host).toBe("https://wandb.example.com");
+  expect(deployment.outputs().address).toBe(azure.one("Microsoft.Network/publicIPAddresses").properties.ipAddress);
+});
+
+test("each Secret that the values name holds the key that Azure issued", async () => {
+  const { mysql, redis, bucket, licenseSecret } = (await instance()).spec.values.global;
+  const read = async (name, key) => (await cluster.secret("wandb", name))[key];
+  const password = azure.mysqlPassword(azure.one(MYSQL).id);
+  expect(password).toMatch(/^.{24,}$/);
+  expect(await read(mysql.passwordSecret.name, mysql.passwordSecret.passwordKey)).toBe(password);
+  // W&B puts this one into a URL as it is.
+  expect(await read(redis.secret.secretName, redis.secret.secretKey)).toBe(
+    encodeURIComponent(accessKeyFor(azure.one(REDIS).id)),
+  );
+  expect(await read(bucket.secret.secretName, bucket.secret.accessKeyName)).toBe(accessKeyFor(azure.one(STORAGE).id));
+  expect(await read(licenseSecret.name, licenseSecret.key)).toBe(deployment.variables.license);
+});
+
+test("components carry the client id of an identity that trusts this cluster", async () => {
+  const { values } = (await instance()).spec;
+  const trust = azure.one(`${IDENTITY}/federatedIdentityCredentials`, /^wandb-app$/);
+  const { clientId } = azure.get(parsePath(trust.id).parent).properties;
+  expect(trust.properties).toMatchObject({
+    issuer: azure.one(AKS).properties.oidcIssuerProfile.issuerURL,
+    subject: "system:serviceaccount:wandb:wandb-app",
+  });
+  for (const component of ["app", "api", "glue", "parquet", "weave", "console"]) {
+    expect(values[component].serviceAccount.annotations).toEqual({ "azure.workload.identity/client-id": clientId });
+  }
+});
+
+test("the issuer that the ingress names exists", async () => {
+  const name = (await instance()).spec.values.ingress.annotations["cert-manager.io/cluster-issuer"];
+  expect((await cluster.get("cert-manager.io/v1", "ClusterIssuer", name)).spec.acme.email).toBe("ops@example.com");
+});
+
+test("a second plan is empty", async () => {
+  const { output } = await deployment.terraform(["plan", "-detailed-exitcode", "-no-color"]);
+  expect(output).not.toContain("Warning:");
+});
+
+test("so is a colleague's, given the role that refreshing the vault's key needs", async () => {
+  const restore = azure.snapshot();
+  azure.grant(objectIdFor(COLLEAGUE), "Key Vault Reader", azure.one("Microsoft.KeyVault/vaults").id);
+  const { text } = await deployment.plan({ env: { ARM_CLIENT_ID: COLLEAGUE } }).finally(restore);
+  expect(text).toContain("No changes.");
+  expect(azure.requests.map(callerOf)).toContain(objectIdFor(COLLEAGUE));
+});
+
+test("pinning the deployed zones, in any order, changes nothing", async () => {
+  const pinned = await deployment.fork({ ...BUNDLED_CONFIG, cluster: { zones: [2, 1] } });
+  expect((await pinned.plan()).changes).toEqual({});
+});
+
+test("no secret is in the Helm values, the synthesized JSON or what Terraform prints", async () => {
+  const unprotected = await deployment.fork({ ...BUNDLED_CONFIG, deletionProtection: false });
+  // Unlike the first plan, this one knows every value and lists every attribute.
+  const { output: destroyPlan } = await unprotected.terraform(["plan", "-destroy", "-refresh=false", "-no-color"]);
+  expect(destroyPlan).toContain("kubernetes_secret_v1.app_secret_mysql will be destroyed");
+  const places = {
+    deployOutput,
+    destroyPlan,
+    synthesized: JSON.stringify(deployment.stacks),
+    helmValues: JSON.stringify(await cluster.helmReleases()),
+    instance: JSON.stringify(await instance()),
+  };
+  const { clientKey } = await cluster.access();
+  const secrets = [
+    deployment.variables.license,
+    azure.mysqlPassword(azure.one(MYSQL).id),
+    ...[REDIS, STORAGE].flatMap((type) => ["primary", "secondary"].map((key) => accessKeyFor(azure.one(type).id, key))),
+    clientKey.split("\n")[2].trim(),
+    clientKey,
+  ].flatMap((secret) => [secret, encodeURIComponent(secret), Buffer.from(secret).toString("base64")]);
+  const leaks = Object.entries(places).flatMap(([place, text]) =>
+    secrets.filter((secret) => text.includes(secret)).map((secret) => `${secret} in ${place}`),
+  );
+  expect(leaks).toEqual([]);
+});
+
+test("destroy is refused while deletionProtection is on, and nothing is deleted", async () => {
+  const before = [azure.list(), await releaseNames(), deployment.addresses()];
+  const { code, output } = await (await deployment.cdktf(["destroy", "--auto-approve"])).done;
+  expect(code).toBe(1);
+  expect(output).toContain("Instance cannot be destroyed");
+  expect([azure.list(), await releaseNames(), deployment.addresses()]).toEqual(before);
+  expect(deletedIds(sandbox)).toEqual([]);
+});
+
+test("once it is off, destroy keeps the operator until it has let go of W&B, and then completes", async () => {
+  await cluster.request("PATCH", INSTANCE, { metadata: { finalizers: ["finalizer.app.wandb.com"] } });
+  await deployment.synth({ ...BUNDLED_CONFIG, deletionProtection: false });
+  const destroy = await deployment.cdktf(["destroy", "--auto-approve"]);
+  await destroy.waitFor(/helm_release\.app_wandb\b.*: Still destroying/);
+  expect((await instance()).metadata.deletionTimestamp).toBeDefined();
+  expect(await releaseNames()).toContain("operator");
+
+  await cluster.request("PATCH", INSTANCE, { metadata: { finalizers: null } });
+  await destroy.succeeded();
+  expect(deployment.addresses()).toEqual([]);
+  expect(azure.list().map(({ id }) => id)).toEqual([]);
+  expect(await releaseNames()).toEqual([]);
+});
