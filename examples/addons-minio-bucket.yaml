@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=../platform.schema.json
 # W&B keeps its files in MinIO, inside the cluster. Azure Blob, the default, is the safer choice.
-name: acme-ml
+name: addons-minio-bucket
 subscriptionId: 00000000-0000-0000-0000-000000000000
 location: eastus2
-host: wandb.example.com
+host: addons-minio-bucket.example.com
 tls: { email: ops@example.com }
 storage:
   type: s3

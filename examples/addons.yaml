@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=../platform.schema.json
 # Every add-on beside W&B. Each operator is installed only because an entry below needs it.
-name: acme-ml
+name: addons
 subscriptionId: 00000000-0000-0000-0000-000000000000
 location: eastus2
-host: wandb.example.com
+host: addons.example.com
 tls: { email: ops@example.com }
 cluster: { kubernetesVersion: "1.36" }
 addons:

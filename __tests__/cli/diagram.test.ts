@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { toMermaid } from "../../lib/cli/diagram/mermaid";
 import { runCli } from "../support/cli";
@@ -18,10 +19,10 @@ async function connections(file) {
   return used.map(({ from, to, label }) => `${title(from)} > ${title(to)}${label ? ` (${label})` : ""}`);
 }
 
-test("the default's diagram", async () => {
+test("the default's diagram, which the README shows", async () => {
   const { status, stdout } = await runCli(["diagram", path.join(PROJECT_ROOT, "platform.yaml")]);
   expect(status).toBe(0);
-  expect(stdout).toMatchSnapshot();
+  expect(fs.readFileSync(path.join(PROJECT_ROOT, "README.md"), "utf8")).toContain(`\`\`\`mermaid\n${stdout}\`\`\``);
 }, 30_000);
 
 test.each(["production", "gitops", "allow-list", "weave"])(

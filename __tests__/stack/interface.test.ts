@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { loadConfigFiles } from "../../lib/config/load";
 import { resolveConfig } from "../../lib/config/validate";
+import { EXAMPLES } from "../support/examples";
 import { PROJECT_ROOT } from "../support/paths";
 import { configWith, synthWith } from "../support/synth";
 
@@ -67,6 +69,10 @@ test.each([
 ])("state %j has its backend and no other", (state, expected) => {
   const { backend, cloud } = synthWith({ state }).terraform!;
   expect({ backend, cloud }).toEqual(expected);
+});
+
+test("the examples load together, as a folder", () => {
+  expect(loadConfigFiles(path.join(PROJECT_ROOT, "examples"))).toHaveLength(EXAMPLES.length);
 });
 
 test("two checkouts synthesize the same bytes, whatever the time zone, the locale and the order of tags", () => {
