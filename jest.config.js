@@ -12,10 +12,10 @@ const shared = {
 const BYTES_PER_DEPLOYMENT = 1.25 * 2 ** 30;
 const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
 const maxWorkers = Math.max(1, Math.floor(memory / BYTES_PER_DEPLOYMENT));
-const deploying = process.argv.includes("deploy") ? { maxWorkers } : {};
+const deploying = process.argv.includes("deploy");
 
 module.exports = {
-  ...deploying,
+  maxWorkers: deploying ? maxWorkers : "100%",
   projects: [
     {
       ...shared,
