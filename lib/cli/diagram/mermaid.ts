@@ -9,7 +9,9 @@ const BRACKETS: Readonly<Record<Shape, readonly [string, string]>> = {
 
 /** Mermaid reads HTML and Markdown in a label, and `#nn;` as a character. */
 function label(...lines: readonly string[]): string {
-  const escaped = lines.map((line) => line.replace(/&(?! )|[^\w &,.:/-]/gu, (character) => `#${character.codePointAt(0)};`));
+  const escaped = lines.map((line) =>
+    line.replace(/&(?! )|[^\w &,.:/-]/gu, (character) => `#${character.codePointAt(0)};`),
+  );
   return `"${escaped.join("<br>")}"`;
 }
 
@@ -39,5 +41,7 @@ export function toMermaid({ groups, nodes, edges }: Graph): string {
     (inner, { id, title }) => [`subgraph ${id}[${label(title)}]`, ...indent([...nodesIn(id), ...inner]), "end"],
     [],
   );
-  return ["flowchart LR", ...indent([...nodesIn(null), ...nested, ...edges.map((edge) => edgeLine(edge, nodes))])].join("\n");
+  return ["flowchart LR", ...indent([...nodesIn(null), ...nested, ...edges.map((edge) => edgeLine(edge, nodes))])].join(
+    "\n",
+  );
 }
