@@ -34,6 +34,8 @@ export default tseslint.config(
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   layer(["lib/config/**"], ["terraform", "azure", "kubernetes", "addons", "stack", "cli", "index"], cdktf),
+  // From a folder of config/, ../addons is config's own.
+  layer(["lib/config/*/**"], ["terraform", "azure", "kubernetes", "\\.\\./addons", "stack", "cli", "index"], cdktf),
   layer(["lib/terraform/**"], ["azure", "kubernetes", "addons", "stack", "cli", "index"]),
   layer(["lib/azure/**"], ["kubernetes", "addons", "stack", "cli", "index"]),
   layer(["lib/kubernetes/**"], ["azure", "addons", "stack", "cli", "index"]),
