@@ -86,6 +86,11 @@ test.each([
   ],
   [/^cluster.keyVaultSecretsProvider/, licence, { cluster: { keyVaultSecretsProvider: false } }],
   [/^app.values.reloader.install/, licence, { app: { values: { reloader: { install: true } } } }],
+  [
+    /^storage.tls: .*plain HTTP/,
+    bucket(["wandb"]),
+    { storage: { ...s3, secretName: "minio-wandb", proxy: true, tls: true } },
+  ],
   [/^storage.proxy: .* true/, bucket(["wandb"]), { storage: { ...s3, secretName: "minio-wandb" } }],
   [
     /^storage.bucket: .* with wandb in its namespaces/,

@@ -87,7 +87,11 @@ const CASES: [inputs: object, config: object, leftOut?: string[]][] = [
   [{ external_bucket: { ...S3, name: "acme", path: "a" } }, { storage: { type: "s3", bucket: "acme", prefix: "a" } }],
   [
     { external_bucket: { ...S3, name: `key:${SECRET}@minio:9000/acme` } },
-    { storage: { endpoint: "minio:9000", bucket: "acme", region: "us-east-1" } },
+    { storage: { endpoint: "minio:9000", tls: false, bucket: "acme", region: "us-east-1" } },
+  ],
+  [
+    { external_bucket: { ...S3, name: "s3.example.com:9000", path: "acme/a?tls=true" } },
+    { storage: { endpoint: "s3.example.com:9000", tls: true, bucket: "acme", prefix: "a" } },
   ],
   [{ external_bucket: { provider: "gcs", name: "acme" } }, { storage: { type: "gcs", bucket: "acme" } }],
   [{ external_bucket: { provider: "cw", name: "acme" } }, { storage: FILL_IN }],

@@ -59,12 +59,26 @@ describe("the bucket", () => {
 
   test("an S3-compatible service goes before the bucket's name", () => {
     const storage = { ...S3, endpoint: "minio:9000", prefix: "wandb", kmsKey: "arn:key/a", secretName: "mine" };
-    expect(valuesWith({ storage })("global.bucket")).toMatchObject({
+    expect(valuesWith({ storage: { ...storage, tls: false } })("global.bucket")).toMatchObject({
       name: "minio:9000/acme",
       path: "wandb",
       kmsKey: "arn:key/a",
       secret: { secretName: "mine" },
     });
+  });
+
+  test.each([
+    [{ endpoint: "s3.example.com" }, { name: "s3.example.com", path: "acme?tls=true" }],
+    [
+      { endpoint: "minio:8080", prefix: "2024.10" },
+      { name: "minio:8080", path: "acme/2024.10?tls=true" },
+    ],
+    [
+      { endpoint: "minio:80", prefix: "a" },
+      { name: "minio:80/acme", path: "a" },
+    ],
+  ])("it is reached with TLS, unless its port is 80: %j", (storage, bucket) => {
+    expect(valuesWith({ storage: { ...S3, ...storage } })("global.bucket")).toMatchObject(bucket);
   });
 
   test("GCS mounts its key, beside the user's own volumes", () => {

@@ -184,6 +184,7 @@ export const KEY_CASES: Record<string, KeyCase> = {
   "storage.bucket": ["other"],
   "storage.region": ["eu-west-1"],
   "storage.endpoint": ["s3.example.com:9000"],
+  "storage.tls": [false, { storage: { endpoint: "s3.example.com" } }],
   "storage.kmsKey": ["arn:aws:kms:us-east-1:1:key/1"],
   "storage.secretName": ["own-keys"],
   "vault.access": ["private", EXISTING_NETWORK, { cluster: { kms: false } }],

@@ -64,6 +64,14 @@ function s3Location(name: unknown, path: unknown): Tree {
   return name.startsWith("s3://") ? { bucket: endpoint, prefix: path } : { endpoint, bucket, prefix };
 }
 
+/** The module uses TLS with a compatible service only when its URL ends in `?tls=true`. */
+function s3Settings(name: unknown, path: unknown): Tree {
+  const bare = (text: unknown): unknown => (typeof text === "string" ? text.replace(/\?tls=\w+$/, "") : text);
+  const location = s3Location(bare(name), bare(path));
+  const tls = [name, path].some((text) => typeof text === "string" && text.endsWith("?tls=true"));
+  return location.endpoint ? { ...location, tls } : location;
+}
+
 function bucketSettings({ provider, name, path, ...rest }: Tree): { needs: string[]; settings: Tree } | undefined {
   if (provider === "gcs") return { needs: ["bucket"], settings: { type: "gcs", bucket: name, prefix: path } };
   if (provider === "az") {
@@ -75,7 +83,7 @@ function bucketSettings({ provider, name, path, ...rest }: Tree): { needs: strin
   const secretName = valueAt(rest, ["secret", "secretName"]);
   return {
     needs: ["bucket", "region"],
-    settings: { type: "s3", ...s3Location(name, path), region, kmsKey, secretName },
+    settings: { type: "s3", ...s3Settings(name, path), region, kmsKey, secretName },
   };
 }
 

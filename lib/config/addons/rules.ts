@@ -88,6 +88,7 @@ function checkAppBucket(settings: Settings, report: Report): void {
   for (const [key, value] of Object.entries(wanted)) {
     if (valueAt(storage, [key]) !== value) report(["storage", key], `For the MinIO add-on, set this to ${value}.`);
   }
+  if (storage.tls) report(["storage", "tls"], "The MinIO add-on serves plain HTTP inside the cluster. Remove this.");
   const listed = valueAt(addons.minio.buckets, [storage.bucket, "namespaces"]) as string[] | undefined;
   if (!listed?.includes(app.namespace)) {
     report(["storage", "bucket"], `List this under addons.minio.buckets, with ${app.namespace} in its namespaces.`);

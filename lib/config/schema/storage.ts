@@ -71,6 +71,10 @@ export const storage = z.discriminatedUnion("type", [
     endpoint: lowerCased(/^[a-z0-9.-]+(:\d+)?$/, "Use host or host:port, with no scheme.")
       .optional()
       .describe("The `host:port` of an S3-compatible service."),
+    tls: z
+      .boolean()
+      .optional()
+      .describe("Reach `endpoint` with TLS, which needs a trusted certificate. Default: true, unless its port is 80."),
     kmsKey: matching(/^[\w:/-]+$/, "Use the key's ARN.")
       .optional()
       .describe("The ARN of the bucket's KMS key."),

@@ -1,6 +1,6 @@
 import { mergeTrees, type Tree } from "../../config/tree";
-import type { ValuesContext } from "./context";
 import { survivesUnquoted } from "../../config/unquoted";
+import type { ValuesContext } from "./context";
 
 const GCS_CREDENTIALS_FOLDER = "/var/run/secrets/gcs";
 
@@ -33,17 +33,21 @@ function azureValues({ platform, secrets }: ValuesContext, storage: AzureStorage
   };
 }
 
+type S3Storage = Extract<ValuesContext["config"]["storage"], { type: "s3" }>;
+
+/** W&B speaks plain HTTP to a compatible service unless the URL, which the chart ends with `path`, says otherwise. */
+function s3Location({ endpoint, bucket, prefix, tls = !endpoint?.endsWith(":80") }: S3Storage): Tree {
+  if (endpoint && tls) return { name: endpoint, path: `${path(bucket, prefix)}?tls=true` };
+  return { name: path(endpoint, bucket), path: folder(prefix) };
+}
+
 function providerValues(context: ValuesContext): Tree {
   const { storage } = context.config;
   const { bucket: secretName, gcsCredentials } = context.secrets;
   if (storage.type === "s3") {
-    const { endpoint, bucket, prefix, region, kmsKey } = storage;
+    const { region, kmsKey } = storage;
     const secret = { secretName, accessKeyName: "ACCESS_KEY", secretKeyName: "SECRET_KEY" };
-    return {
-      global: {
-        bucket: { provider: "s3", name: path(endpoint, bucket), path: folder(prefix), region, kmsKey, secret },
-      },
-    };
+    return { global: { bucket: { provider: "s3", ...s3Location(storage), region, kmsKey, secret } } };
   }
   if (storage.type === "gcs") {
     const name = "gcs-credentials";
