@@ -2,10 +2,9 @@ import { TerraformVariable } from "cdktf";
 import type { Construct } from "constructs";
 import { installAddons } from "./addons";
 import { AzurePlatform } from "./azure/platform";
-import { variablesSuppliedByAddons } from "./config/addons";
 import { neededProviders } from "./config/resource-providers";
 import type { PlatformConfig } from "./config/schema";
-import { requiredSecrets } from "./config/secrets";
+import { declaredSecrets } from "./config/secrets";
 import { resolveConfig, type ResolvedConfig } from "./config/validate";
 import { WandbApplication } from "./kubernetes/application";
 import { KubernetesCluster } from "./kubernetes/cluster";
@@ -16,10 +15,8 @@ import { ReadableStack } from "./terraform/readable-stack";
 import { expression } from "./terraform/text";
 
 function declareSecrets(stack: Construct, config: ResolvedConfig): Record<string, string> {
-  const supplied = variablesSuppliedByAddons(config.addons);
-  const needed = [...requiredSecrets(config)].filter(([name]) => !supplied.includes(name));
   return Object.fromEntries(
-    needed.map(([name, description]) => {
+    declaredSecrets(config).map(([name, description]) => {
       const variable = new TerraformVariable(stack, name, {
         type: "string",
         sensitive: true,

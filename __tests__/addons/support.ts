@@ -1,7 +1,7 @@
 import type { Construct } from "constructs";
 import { KubernetesCluster } from "../../lib";
 import { type Tree, valueAt } from "../../lib/config/tree";
-import { ConfigError, formatPath } from "../../lib/config/problems";
+import { formatPath, problemsOf as thrownBy } from "../../lib/config/problems";
 import { resolveConfig } from "../../lib/config/validate";
 import type { TerraformJson } from "../support/adapt";
 import type { KubernetesObject } from "../support/kubernetes/cluster";
@@ -19,13 +19,7 @@ export function synthAddons(addons: Tree, ...more: Tree[]): TerraformJson {
 
 /** Each problem that `run` throws, as "key: message". */
 export function problemsOf(run: () => unknown): string[] {
-  try {
-    run();
-    return [];
-  } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    return error.problems.map(({ path, message }) => `${formatPath(path)}: ${message}`);
-  }
+  return thrownBy(run).map(({ path, message }) => `${formatPath(path)}: ${message}`);
 }
 
 export function problemsWith(addons: Tree, ...more: Tree[]): string[] {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { ConfigError, formatPath } from "../../lib/config/problems";
+import { formatPath, problemsOf } from "../../lib/config/problems";
 import { INPUT_NAMES } from "../../lib/config/upstream";
 import { resolveConfig } from "../../lib/config/validate";
 import { IMPORT_FLAGS, REQUIRED_INPUTS, runImport } from "../support/import-command";
@@ -154,15 +154,7 @@ test("it reports what the module ignored, and the defaults that differ for input
   expect(subjects(result, "default")).not.toContain("cluster_sku_tier");
 });
 
-function refusedKeys(config) {
-  try {
-    resolveConfig(config);
-    return [];
-  } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    return error.problems.map(({ path }) => formatPath(path));
-  }
-}
+const refusedKeys = (config) => problemsOf(() => resolveConfig(config)).map(({ path }) => formatPath(path));
 
 test("any mix of inputs prints no secret, and is refused by validation exactly while it has gaps", async () => {
   const mixes = fc.sample(fc.shuffledSubarray(CASES, { minLength: 1, maxLength: 8 }), { seed: 5, numRuns: 60 });

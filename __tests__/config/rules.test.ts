@@ -1,4 +1,4 @@
-import { ConfigError } from "../../lib/config/problems";
+import { problemsOf } from "../../lib/config/problems";
 import { type Tree, mergeTrees } from "../../lib/config/tree";
 import { resolveConfig } from "../../lib/config/validate";
 import { BUNDLED_CONFIG } from "../support/bundled-config";
@@ -13,13 +13,8 @@ import {
 } from "../support/ids";
 
 function problemsWith(...changes: Tree[]): Record<string, string> {
-  try {
-    resolveConfig(mergeTrees(BUNDLED_CONFIG, ...changes));
-    return {};
-  } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    return Object.fromEntries(error.problems.map(({ path, message }) => [path.join("."), message]));
-  }
+  const problems = problemsOf(() => resolveConfig(mergeTrees(BUNDLED_CONFIG, ...changes)));
+  return Object.fromEntries(problems.map(({ path, message }) => [path.join("."), message]));
 }
 
 const office = ["203.0.113.0/24"];

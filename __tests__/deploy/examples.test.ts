@@ -1,15 +1,8 @@
 import fs from "node:fs";
-import path from "node:path";
 import { loadConfigFile } from "../../lib/config/load";
-import { EXAMPLES, exampleFile } from "../support/examples";
+import { CONFIG_FILES } from "../support/examples";
 import { seedExisting } from "../support/existing";
-import { PROJECT_ROOT } from "../support/paths";
 import { useSandbox } from "../support/use-sandbox";
-
-const FILES = {
-  default: path.join(PROJECT_ROOT, "platform.yaml"),
-  ...Object.fromEntries(EXAMPLES.map((name) => [name, exampleFile(name)])),
-};
 
 /** The arguments and blocks in `body` that the provider's schema marks as deprecated. */
 function deprecatedIn(body, block, at) {
@@ -35,7 +28,7 @@ async function schemaOf(deployment, type) {
   return schemas[type].block;
 }
 
-describe.each(Object.entries(FILES))("%s", (_, file) => {
+describe.each(Object.entries(CONFIG_FILES))("%s", (_, file) => {
   const sandbox = useSandbox();
   let deployment;
 

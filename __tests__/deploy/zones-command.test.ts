@@ -6,6 +6,7 @@ import { vmSku } from "../support/azure";
 import type { Sku } from "../support/azure/services/compute";
 import { runCli } from "../support/cli";
 import { Command } from "../support/command";
+import { REFERENCE_DATA } from "../support/paths";
 import { synthStack } from "../support/synth";
 import { TOOLCHAIN_BIN } from "../support/toolchain";
 import { evaluateZones, type ZoneCase, type ZoneVerdict } from "../support/zone-expressions";
@@ -101,20 +102,21 @@ it("gives the same as Terraform when zones are deployed and the size, count or r
   await expectEqualAnswers(cases, verdicts, (index) => project.deploy(histories[index]!.kept, histories[index]));
 });
 
-const data = process.env.REFERENCE_DATA;
-
-(data ? it : it.skip)("gives the same as Terraform for each kind of entry in a reply that Azure gave", async () => {
-  const all: Sku[] = JSON.parse(fs.readFileSync(`${data}/skus/eastus-2020.json`, "utf8")).value;
-  const usable = all.filter(
-    ({ resourceType, name }) => resourceType === "virtualMachines" && /^Standard_[DEFHMN]\D*\d\d/.test(name),
-  );
-  const kindOf = ({ locationInfo, restrictions }: Sku) =>
-    JSON.stringify([locationInfo.map(({ zones }) => zones), restrictions]);
-  const kinds = [...new Map(usable.map((sku) => [kindOf(sku), sku])).values()];
-  const cases = kinds.map((sku) => ({ skus: [sku], location: "eastus", vmSize: sku.name, zoneCount: 2 }));
-  expect(cases.length).toBeGreaterThan(5);
-  await expectEqualAnswers(cases, await evaluateZones(cases));
-});
+(REFERENCE_DATA ? it : it.skip)(
+  "gives the same as Terraform for each kind of entry in a reply that Azure gave",
+  async () => {
+    const all: Sku[] = JSON.parse(fs.readFileSync(`${REFERENCE_DATA}/skus/eastus-2020.json`, "utf8")).value;
+    const usable = all.filter(
+      ({ resourceType, name }) => resourceType === "virtualMachines" && /^Standard_[DEFHMN]\D*\d\d/.test(name),
+    );
+    const kindOf = ({ locationInfo, restrictions }: Sku) =>
+      JSON.stringify([locationInfo.map(({ zones }) => zones), restrictions]);
+    const kinds = [...new Map(usable.map((sku) => [kindOf(sku), sku])).values()];
+    const cases = kinds.map((sku) => ({ skus: [sku], location: "eastus", vmSize: sku.name, zoneCount: 2 }));
+    expect(cases.length).toBeGreaterThan(5);
+    await expectEqualAnswers(cases, await evaluateZones(cases));
+  },
+);
 
 it.each(["terraform", "tofu"])("reads the state that %s writes for a whole stack's zones", async (tool) => {
   const stack = synthStack({ ...MINIMAL, cluster: { zones: ["2", "3"] } });

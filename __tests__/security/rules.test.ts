@@ -4,18 +4,17 @@ import { loadConfig } from "../../lib";
 import { broughtScopes } from "../../lib/cli/preflight/permissions";
 import { valueAt } from "../../lib/config/tree";
 import { resolveConfig } from "../../lib/config/validate";
-import { EXAMPLES, exampleFile } from "../support/examples";
+import { CONFIG_FILES } from "../support/examples";
 import { PROJECT_ROOT } from "../support/paths";
 import { synthStack } from "../support/synth";
 import { RULES } from "./rules";
 import { Stack } from "./stack";
 
-const files = {
-  default: path.join(PROJECT_ROOT, "platform.yaml"),
-  ...Object.fromEntries(EXAMPLES.map((name) => [name, exampleFile(name)])),
-};
 const examples = Object.fromEntries(
-  Object.entries(files).map(([name, file]) => [name, { config: loadConfig(file), json: synthStack(loadConfig(file)) }]),
+  Object.entries(CONFIG_FILES).map(([name, file]) => [
+    name,
+    { config: loadConfig(file), json: synthStack(loadConfig(file)) },
+  ]),
 );
 
 const OPTIONAL_PROVIDERS = {

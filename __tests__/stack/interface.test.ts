@@ -5,11 +5,10 @@ import path from "node:path";
 import { loadConfigFiles } from "../../lib/config/load";
 import { resolveConfig } from "../../lib/config/validate";
 import { EXAMPLES } from "../support/examples";
-import { PROJECT_ROOT } from "../support/paths";
+import { PROJECT_ROOT, REFERENCE_DATA } from "../support/paths";
 import { configWith, synthWith } from "../support/synth";
 
 const json = synthWith();
-const { REFERENCE_DATA } = process.env;
 const withReference = REFERENCE_DATA ? test : test.skip;
 const reference = (file: string) => JSON.parse(fs.readFileSync(path.join(REFERENCE_DATA!, file), "utf8"));
 

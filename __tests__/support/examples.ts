@@ -13,3 +13,9 @@ export const EXAMPLES = fs
   .readdirSync(FOLDER)
   .filter((file) => file.endsWith(".yaml"))
   .map((file) => path.basename(file, ".yaml"));
+
+/** The path of each of them, and of the bundled configuration as `default`. */
+export const CONFIG_FILES: Readonly<Record<string, string>> = {
+  default: path.join(PROJECT_ROOT, "platform.yaml"),
+  ...Object.fromEntries(EXAMPLES.map((name) => [name, exampleFile(name)])),
+};

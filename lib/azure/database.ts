@@ -2,6 +2,7 @@ import { Password } from "@cdktf/provider-random/lib/password";
 import { TerraformIterator, type ITerraformDependable } from "cdktf";
 import { Construct } from "constructs";
 import type { DatabaseConnection } from "../config/connections";
+import { azureNameOfServer, keptServers } from "../config/database-servers";
 import { MYSQL_ZONE_ENDING } from "../config/private-zones";
 import { ORIGINAL_SERVER } from "../config/schema/database";
 import { KeptValue, TerraformData } from "../terraform/kept-value";
@@ -30,7 +31,7 @@ export class Database extends Construct {
   constructor(scope: Construct, id: string, props: DatabaseProps) {
     super(scope, id);
     const { config, key, monitoring } = props;
-    const { active, restores, retired, passwordVersion } = config.database;
+    const { active, restores, passwordVersion } = config.database;
     const password = new Password(this, "password", {
       // Letters and digits only, because W&B puts it into a URL.
       length: 32,
@@ -54,24 +55,22 @@ export class Database extends Construct {
       dependsOn: [...zone.links, ...keyUsable, this.refuseDowngrade(config.database.version)],
     };
 
-    const nameOf = (server: string): string =>
-      server === ORIGINAL_SERVER ? config.names.database : `${config.names.database}-${server}`;
     const build = (server: string): MysqlServer => {
       const source = server === ORIGINAL_SERVER ? undefined : restores[server];
       // The source's id is spelled out, so that it stays the same once the source is retired.
       const restore = source && {
         time: source.time,
-        sourceId: `${props.resourceGroupId}/providers/Microsoft.DBforMySQL/flexibleServers/${nameOf(source.from)}`,
+        sourceId: `${props.resourceGroupId}/providers/Microsoft.DBforMySQL/flexibleServers/${azureNameOfServer(config, source.from)}`,
       };
       return new MysqlServer(this, restore ? `restore_${server}` : "Default", {
         ...shared,
-        name: nameOf(server),
+        name: azureNameOfServer(config, server),
         restore,
       });
     };
     const inUse = build(active);
-    [ORIGINAL_SERVER, ...Object.keys(restores)]
-      .filter((name) => name !== active && !retired.includes(name))
+    keptServers(config)
+      .filter((name) => name !== active)
       .forEach(build);
 
     if (config.deletionProtection) this.refuseUnlistedRestores(Object.keys(restores));

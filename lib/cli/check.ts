@@ -1,5 +1,5 @@
 import { ConfigError } from "../config/problems";
-import { EXIT, type CommandDefinition } from "./command";
+import { EXIT, withConfigArgument, type CommandDefinition } from "./command";
 import { problemsAsJson } from "./problems-json";
 
 export const check: CommandDefinition<{ json?: boolean }> = {
@@ -7,8 +7,7 @@ export const check: CommandDefinition<{ json?: boolean }> = {
   summary: "validate a configuration offline, and show what it builds",
   examples: ["wandb-azure check", "wandb-azure check environments/ --json"],
   reports: true,
-  configure: (command) =>
-    command.argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)"),
+  configure: withConfigArgument,
   async run([file], { json }, terminal) {
     const { loadConfigFiles } = await import("../config/load");
     const { summarize } = await import("./check/summary");

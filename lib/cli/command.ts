@@ -22,3 +22,7 @@ export interface CommandDefinition<Options = object> {
   /** Loads its logic with `await import()`, so that no command pays for another's dependencies. */
   run(args: readonly (string | undefined)[], options: Options, terminal: Terminal): Promise<ExitStatus>;
 }
+
+export function withConfigArgument(command: Command): Command {
+  return command.argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)");
+}

@@ -1,4 +1,4 @@
-import { EXIT, type CommandDefinition } from "./command";
+import { EXIT, withConfigArgument, type CommandDefinition } from "./command";
 
 const EXITS = { passed: EXIT.fine, warning: EXIT.fine, error: EXIT.findings, unchecked: EXIT.couldNotRun } as const;
 
@@ -7,8 +7,7 @@ export const preflight: CommandDefinition<{ json?: boolean }> = {
   summary: "ask Azure, read-only, what would fail the deploy",
   examples: ["wandb-azure preflight", "wandb-azure preflight environments/production.yaml --json"],
   reports: true,
-  configure: (command) =>
-    command.argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)"),
+  configure: withConfigArgument,
   async run([file], { json }, terminal) {
     const { loadConfigFiles } = await import("../config/load");
     const { runPreflight, worstOf } = await import("./preflight/run");

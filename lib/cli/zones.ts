@@ -1,4 +1,4 @@
-import { EXIT, type CommandDefinition } from "./command";
+import { EXIT, withConfigArgument, type CommandDefinition } from "./command";
 import type { ZonesOptions } from "./zones/report";
 
 export const zones: CommandDefinition<ZonesOptions & { json?: boolean }> = {
@@ -7,8 +7,7 @@ export const zones: CommandDefinition<ZonesOptions & { json?: boolean }> = {
   examples: ["wandb-azure zones", "wandb-azure zones platform.yaml --skus skus.json --write"],
   reports: true,
   configure: (command) =>
-    command
-      .argument("[file]", "a configuration or a folder of them (default: PLATFORM_CONFIG, or platform.yaml)")
+    withConfigArgument(command)
       .option("--skus <file>", "read a saved REST reply or the output of az vm list-skus --all, not Azure")
       .option("--write", "pin the choice as cluster.zones; zones that are deployed are kept"),
   async run([file], options, terminal) {

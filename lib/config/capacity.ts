@@ -8,12 +8,17 @@ export interface PoolCapacity {
   readonly spot: boolean;
   readonly minNodes: number;
   readonly maxNodes: number;
-  /** The extra nodes of an upgrade at full size. Spot pools are upgraded without any. */
+  /** The extra nodes of an upgrade at full size. */
   readonly surgeNodes: number;
 }
 
+/** The extra nodes of an upgrade at this size. Spot pools are upgraded without any. */
+export function surgeOf(nodes: number, spot: boolean): number {
+  return spot ? 0 : Math.ceil((nodes * SURGE_PERCENT) / 100);
+}
+
 function capacity(vmSize: string, minNodes: number, maxNodes: number, spot = false): PoolCapacity {
-  return { vmSize, spot, minNodes, maxNodes, surgeNodes: spot ? 0 : Math.ceil((maxNodes * SURGE_PERCENT) / 100) };
+  return { vmSize, spot, minNodes, maxNodes, surgeNodes: surgeOf(maxNodes, spot) };
 }
 
 /** The built-in pools, then the user's. */

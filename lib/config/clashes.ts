@@ -1,6 +1,6 @@
 import type { LoadedConfig } from "./load";
 import { NAME_TABLE } from "./name-table";
-import { usedNameKeys } from "./names";
+import { stateName, usedNameKeys } from "./names";
 import type { KeyPath, Problem } from "./problems";
 import type { ResolvedConfig } from "./validate";
 
@@ -11,15 +11,13 @@ interface Claim {
   readonly scope: string;
 }
 
-function stateClaims({ state, name }: ResolvedConfig): Claim[] {
-  if (state.type === "azure") {
-    const scope = `${state.storageAccount}/${state.container}`;
-    return [{ path: ["state", "key"], value: state.key ?? `${name}.tfstate`, scope }];
-  }
+function stateClaims(config: ResolvedConfig): Claim[] {
+  const { state } = config;
   if (state.type === "local") return [];
-  return [
-    { path: ["state", "workspace"], value: state.workspace ?? name, scope: `${state.hostname}/${state.organization}` },
-  ];
+  const value = stateName(config);
+  return state.type === "azure"
+    ? [{ path: ["state", "key"], value, scope: `${state.storageAccount}/${state.container}` }]
+    : [{ path: ["state", "workspace"], value, scope: `${state.hostname}/${state.organization}` }];
 }
 
 function claimsOf(config: ResolvedConfig): Claim[] {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findClashes } from "./clashes";
-import { ConfigError, type KeyPath, type Problem } from "./problems";
+import { ConfigError, problemsOf, type KeyPath } from "./problems";
 import type { PlatformConfig } from "./schema";
 import { fileError, readError, readTextFile } from "./text-file";
 import { resolveConfig, type ResolvedConfig } from "./validate";
@@ -21,16 +21,6 @@ export interface LoadedConfig {
 /** The file or folder that `PLATFORM_CONFIG` names, or `platform.yaml`. */
 export function defaultConfigPath(): string {
   return process.env.PLATFORM_CONFIG || DEFAULT_FILE;
-}
-
-function problemsOf(action: () => void): readonly Problem[] {
-  try {
-    action();
-    return [];
-  } catch (error) {
-    if (error instanceof ConfigError) return error.problems;
-    throw error;
-  }
 }
 
 export function loadConfigFile(file: string): LoadedConfig {

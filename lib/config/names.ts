@@ -19,3 +19,9 @@ export function resolveNames({ name, subscriptionId, names }: Settings): Names {
 export function usedNameKeys(settings: Settings): NameKey[] {
   return NAME_KEYS.filter((key) => NAME_TABLE[key].isUsed(settings));
 }
+
+/** The file, blob or workspace that holds a deployment's state. */
+export function stateName({ state, name }: Pick<Settings, "state" | "name">): string {
+  if (state.type === "azure") return state.key ?? `${name}.tfstate`;
+  return state.type === "hcp" ? (state.workspace ?? name) : `terraform.${name}.tfstate`;
+}

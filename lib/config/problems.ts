@@ -50,3 +50,14 @@ export class ConfigError extends Error {
     super([`The configuration has ${count}.`, ...problems.map(formatProblem)].join("\n\n"));
   }
 }
+
+/** The problems that `action` throws, if any. */
+export function problemsOf(action: () => void): readonly Problem[] {
+  try {
+    action();
+    return [];
+  } catch (error) {
+    if (error instanceof ConfigError) return error.problems;
+    throw error;
+  }
+}

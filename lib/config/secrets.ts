@@ -1,3 +1,4 @@
+import { variablesSuppliedByAddons } from "./addons";
 import type { Settings } from "./settings";
 
 /** The secrets that a configuration needs, as the name of each one's Terraform variable and its description. */
@@ -19,4 +20,10 @@ export function requiredSecrets({ app, clickhouse, redis, storage, tls }: Settin
     ...candidates.filter(([needed]) => needed).map(([, variable, description]) => [variable, description] as const),
     ...app.secretEnv.map((name) => [`env_${name}`, `The value of ${name} in W&B's pods`] as const),
   ]);
+}
+
+/** Those of them that Terraform is given, because no add-on supplies them. */
+export function declaredSecrets(settings: Settings): [variable: string, description: string][] {
+  const supplied = variablesSuppliedByAddons(settings.addons);
+  return [...requiredSecrets(settings)].filter(([name]) => !supplied.includes(name));
 }

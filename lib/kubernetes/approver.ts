@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { APPROVER_SERVICE_ACCOUNT } from "../config/components";
 import { packageFile } from "../terraform/package-files";
 import { literal } from "../terraform/text";
+import { NOBODY, restrictedPod } from "./pods";
 import type { KubernetesObject } from "./release";
 import { WORKLOAD_IDENTITY_LABEL, clientIdAnnotation } from "./workload-identity";
 
 export const APPROVER_IMAGE = "library/node:22.20.0-alpine3.22";
 const SCRIPT = "approve-endpoints.mjs";
-const NOBODY = 65534;
 
 export interface ApproverProps {
   readonly image: string;
@@ -34,24 +34,17 @@ export function approverObjects({
     ],
     volumeMounts: [{ name: "script", mountPath: "/script", readOnly: true }],
     resources: { requests: { cpu: "20m", memory: "64Mi" }, limits: { memory: "256Mi" } },
-    securityContext: { readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+    securityContext: { readOnlyRootFilesystem: true },
   };
   const pod = {
     metadata: { labels: WORKLOAD_IDENTITY_LABEL },
-    spec: {
+    // Workload identity mounts a token of its own.
+    spec: restrictedPod(NOBODY, container, {
       serviceAccountName: name,
-      // Workload identity mounts a token of its own, and the job never calls Kubernetes.
-      automountServiceAccountToken: false,
       restartPolicy: "Never",
-      securityContext: {
-        runAsNonRoot: true,
-        runAsUser: NOBODY,
-        runAsGroup: NOBODY,
-        seccompProfile: { type: "RuntimeDefault" },
-      },
-      containers: [container],
+      securityContext: { runAsGroup: NOBODY },
       volumes: [{ name: "script", configMap: { name } }],
-    },
+    }),
   };
   const script = literal(readFileSync(packageFile("assets", SCRIPT), "utf8"));
   const jobTemplate = { spec: { backoffLimit: 0, activeDeadlineSeconds: 1200, template: pod } };

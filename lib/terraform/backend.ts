@@ -3,6 +3,7 @@ import { join, relative, sep } from "node:path";
 import { App, AzurermBackend, DataTerraformRemoteState, LocalBackend, TerraformBackend } from "cdktf";
 import type { TerraformRemoteState, TerraformStack } from "cdktf";
 import type { Construct } from "constructs";
+import { stateName } from "../config/names";
 import type { ResolvedConfig } from "../config/validate";
 
 interface HcpWorkspace {
@@ -36,21 +37,23 @@ class HcpBackend extends TerraformBackend {
 /** Relative, so that output is the same in every checkout; outside the outdir, which synthesis clears. */
 function localStatePath(stack: TerraformStack, name: string): string {
   const stackFolder = join(realpathSync(App.of(stack).outdir), "stacks", stack.node.id);
-  return relative(stackFolder, `terraform.${name}.tfstate`).replaceAll(sep, "/");
+  return relative(stackFolder, name).replaceAll(sep, "/");
 }
 
-export function configureBackend(stack: TerraformStack, { state, name }: Pick<ResolvedConfig, "state" | "name">): void {
+export function configureBackend(stack: TerraformStack, config: Pick<ResolvedConfig, "state" | "name">): void {
+  const { state } = config;
+  const name = stateName(config);
   if (state.type === "local") {
     new LocalBackend(stack, { path: localStatePath(stack, name) });
   } else if (state.type === "azure") {
     new AzurermBackend(stack, {
       storageAccountName: state.storageAccount,
       containerName: state.container,
-      key: state.key ?? `${name}.tfstate`,
+      key: name,
       useAzureadAuth: true,
     });
   } else {
-    const { hostname, organization, workspace = name } = state;
-    new HcpBackend(stack, { hostname, organization, workspaces: { name: workspace } });
+    const { hostname, organization } = state;
+    new HcpBackend(stack, { hostname, organization, workspaces: { name } });
   }
 }

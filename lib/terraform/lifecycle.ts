@@ -29,8 +29,8 @@ export function protection(on: boolean): { preventDestroy?: true } {
   return on ? { preventDestroy: true } : {};
 }
 
-export function resourcesIn(...scopes: Construct[]): TerraformResource[] {
-  return scopes.flatMap((scope) => scope.node.findAll()).filter(TerraformResource.isTerraformResource);
+export function resourcesIn(scope: Construct): TerraformResource[] {
+  return scope.node.findAll().filter(TerraformResource.isTerraformResource);
 }
 
 /** The dependencies that `depends_on` can name. cdktf orders whole stacks by itself. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { markdownTable } from "../../lib/cli/markdown";
 import { platformSchema } from "../../lib/config/schema";
 import { schemaLeaves, shapeOf, type SchemaLeaf } from "../../lib/config/shape";
 import { SIZES } from "../../lib/config/sizes";
@@ -39,12 +40,6 @@ function defaultText({ required, defaultValue }: SchemaLeaf): string {
   return isEmpty ? "" : code(defaultValue);
 }
 
-function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [header, header.map(() => "---"), ...rows].map(line).join("\n");
-}
-
 function sectionOf({ key, variant }: SchemaLeaf): string {
   const [section, ...rest] = key.split(".");
   if (rest.length === 0) return FIRST_SECTION;
@@ -59,14 +54,14 @@ function keyRow(leaf: SchemaLeaf): string[] {
 function sizesSection(): string {
   const rows = Object.entries(SIZES).map(([name, size]) => [code(name), ...Object.values(size).map(String)]);
   const header = ["Size", "Nodes", "Node disk, GB", "MySQL", "Managed Redis", "Classic Redis capacity"];
-  return `## Sizes\n\n${table(header, rows)}`;
+  return `## Sizes\n\n${markdownTable(header, rows)}`;
 }
 
 export function referencePage(): string {
   const leaves = schemaLeaves(platformSchema);
   const sections = [...new Set(leaves.map(sectionOf))].map((title) => {
     const rows = leaves.filter((leaf) => sectionOf(leaf) === title).map(keyRow);
-    return `## ${title}\n\n${table(["Key", "Values", "Default", "Meaning"], rows)}`;
+    return `## ${title}\n\n${markdownTable(["Key", "Values", "Default", "Meaning"], rows)}`;
   });
   return `${[INTRODUCTION, ...sections, sizesSection()].join("\n\n")}\n`;
 }

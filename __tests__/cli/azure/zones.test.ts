@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { runCli } from "../../support/cli";
+import { REFERENCE_DATA } from "../../support/paths";
 import { Project, size } from "./fixture";
 
 const project = new Project();
@@ -174,15 +175,13 @@ describe("a SKU file", () => {
   });
 });
 
-const data = process.env.REFERENCE_DATA;
-
-(data ? it : it.skip).each([
+(REFERENCE_DATA ? it : it.skip).each([
   ["Standard_M128s", 0, ["1", "3"]],
   ["Standard_NV6", 1, []],
   ["Standard_DS2_v2_Promo", 1, []],
   ["Standard_HB120rs_v2", 1, ["3"]],
 ])("reads %s from a reply that Azure gave", async (vmSize, status, usable) => {
   const file = project.config({ location: "eastus", cluster: { vmSize } });
-  const result = await runCli(["zones", file, "--skus", `${data}/skus/eastus-2020.json`, "--json"]);
+  const result = await runCli(["zones", file, "--skus", `${REFERENCE_DATA}/skus/eastus-2020.json`, "--json"]);
   expect([result.status, JSON.parse(result.stdout).deployments?.[0].usable]).toEqual([status, usable]);
 });

@@ -1,8 +1,8 @@
 import type { Tree } from "../../config/tree";
+import { restrictedPod } from "../../kubernetes/pods";
 import type { KubernetesObject } from "../../kubernetes/release";
 import { literal } from "../../terraform/text";
 import { digest, nameOf } from "../names";
-import { restrictedPod } from "../pods";
 import type { Account } from "./engine";
 
 export const SCRIPT_FILE = "/script/script";

@@ -1,9 +1,9 @@
 import { stringify } from "yaml";
 import type { VaultSecrets } from "../../config/addons/rotation";
+import { NOBODY, restrictedPod } from "../../kubernetes/pods";
 import type { KubernetesObject } from "../../kubernetes/release";
 import { WORKLOAD_IDENTITY_LABEL, clientIdAnnotation } from "../../kubernetes/workload-identity";
 import { digest } from "../names";
-import { restrictedPod } from "../pods";
 
 export interface HolderProps {
   readonly name: string;
@@ -15,8 +15,6 @@ export interface HolderProps {
   /** For the synced Secrets. */
   readonly labels: Record<string, string>;
 }
-
-const NOBODY = 65534;
 
 export function namesInVault(secrets: VaultSecrets): string[] {
   const names = Object.values(secrets).flatMap(({ keys }) => Object.values(keys).map(({ from }) => from));

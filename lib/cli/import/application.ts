@@ -1,4 +1,5 @@
 import { UPSTREAM_INPUTS, type InputName } from "../../config/upstream";
+import { isOlder } from "../../config/versions";
 import type { Draft } from "./draft";
 
 const OPERATOR_VERSIONS: readonly InputName[] = ["controller_image_tag", "operator_chart_version"];
@@ -18,10 +19,6 @@ export function convertImages(draft: Draft): void {
   if (draft.take("wandb_image") !== "wandb/local") draft.put("wandb_image");
 }
 
-function isOlder(version: unknown, than: unknown): boolean {
-  return typeof version === "string" && version.localeCompare(String(than), "en", { numeric: true }) < 0;
-}
-
 export function convertOperator(draft: Draft): void {
   if (draft.get("app.install") === false) {
     return draft.leaveOutRest(
@@ -36,7 +33,7 @@ export function convertOperator(draft: Draft): void {
   if (draft.given("controller_image_tag") === "latest") draft.leaveOut("controller_image_tag", "We always pin it.");
   else draft.put("controller_image_tag");
   const ours = UPSTREAM_INPUTS.operator_chart_version.defaults?.ours;
-  if (isOlder(draft.given("operator_chart_version"), ours)) {
+  if (isOlder(draft.given("operator_chart_version"), String(ours))) {
     draft.leaveOut("operator_chart_version", `Older charts can lack rights that W&B's chart needs. ${ours} is used.`);
   } else draft.put("operator_chart_version");
 }

@@ -3,9 +3,10 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileError, readTextFile } from "../../config/text-file";
 import { isTree, type Tree } from "../../config/tree";
-import { parseJson } from "./json-file";
+import { parseJson } from "../json-file";
 
 const MAX_SOURCE_BYTES = 2 ** 20;
+const NOT_JSON = "This is not complete, valid JSON. Check its commas, quotes and brackets.";
 
 export interface Source {
   readonly file: string;
@@ -45,7 +46,7 @@ async function parseHcl(text: string, file: string): Promise<unknown> {
 async function readSource(file: string): Promise<Source> {
   const text = readTextFile(file, MAX_SOURCE_BYTES);
   const isJson = /\.json$/i.test(file) || text.trimStart().startsWith("{");
-  const body = isJson ? parseJson(text, file, "Check its commas, quotes and brackets.") : await parseHcl(text, file);
+  const body = isJson ? parseJson(text, file, NOT_JSON) : await parseHcl(text, file);
   if (!isTree(body)) throw fileError(file, 'Expected an object of variables, such as {"namespace": "acme"}.');
   const hasBlocks = /\.tf(\.json)?$/i.test(file) || isTree(body.module);
   return { file, body, holds: hasBlocks ? "blocks" : "variables", isLiteral: isJson && !hasBlocks };

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
 import { stringify } from "yaml";
-import { ConfigError, formatPath } from "../../config/problems";
+import { formatPath, problemsOf } from "../../config/problems";
 import { lacksZones } from "../../config/regions";
 import { region } from "../../config/schema/fields";
 import { resolveConfig, type ResolvedConfig } from "../../config/validate";
@@ -62,13 +62,8 @@ function inputOf({ name, subscriptionId, location, host, email, state, ...rest }
 
 /** What the configuration's own rules say about one answer. */
 function faultOf(question: Question, answers: Answers): string | undefined {
-  try {
-    resolveConfig(inputOf(answers));
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    return error.problems.find(({ path }) => formatPath(path) === question.key)?.message;
-  }
+  const problems = problemsOf(() => resolveConfig(inputOf(answers)));
+  return problems.find(({ path }) => formatPath(path) === question.key)?.message;
 }
 
 const applies = ({ forState }: Question, answers: Answers): boolean => !forState || forState === answers.state;

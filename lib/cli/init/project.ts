@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { name as PACKAGE } from "../../../package.json";
 import { loadConfigFile } from "../../config/load";
+import { stateName } from "../../config/names";
 import type { ResolvedConfig } from "../../config/validate";
 import { CommandError } from "../command";
 import { secretVariables } from "../secret-variables";
@@ -98,7 +99,7 @@ export async function createProject(dir: string, options: InitOptions, terminal:
         "npm install it from a git URL, or from a tarball inside the project.",
     !config.zoneRedundant && `zoneRedundant is false in ${config.location}, and cannot be changed after a deploy.`,
     config.state.type === "local"
-      ? `State will be terraform.${config.name}.tfstate. It holds secrets and git ignores it, so back it up.`
+      ? `State will be ${stateName(config)}. It holds secrets and git ignores it, so back it up.`
       : "The top of .github/workflows/wandb.yml lists what to set up in Azure and GitHub.",
   ];
   return {

@@ -1,6 +1,6 @@
 import type { CapabilityProperties } from "@azure/arm-mysql-flexible";
 import { distance } from "fastest-levenshtein";
-import { ORIGINAL_SERVER } from "../../config/schema/database";
+import { azureNameOfServer, keptServers } from "../../config/database-servers";
 import type { ResolvedConfig } from "../../config/validate";
 import { ownResource } from "../azure/deployed";
 import { finding, type Finding } from "../azure/finding";
@@ -17,10 +17,8 @@ interface Server {
 }
 
 /** The Azure name of each server that the configuration keeps. */
-export function serverNames({ database, names }: ResolvedConfig): string[] {
-  return [ORIGINAL_SERVER, ...Object.keys(database.restores)]
-    .filter((server) => !database.retired.includes(server))
-    .map((server) => (server === ORIGINAL_SERVER ? names.database : `${names.database}-${server}`));
+export function serverNames(config: ResolvedConfig): string[] {
+  return keptServers(config).map((server) => azureNameOfServer(config, server));
 }
 
 /** As `database.sku` spells it. Azure's newer replies call the top tier Business Critical. */

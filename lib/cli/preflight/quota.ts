@@ -1,5 +1,5 @@
 import type { Usage } from "@azure/arm-compute";
-import { SURGE_PERCENT, poolCapacities } from "../../config/capacity";
+import { poolCapacities, surgeOf } from "../../config/capacity";
 import { fold } from "../../config/suggest";
 import { finding, type Finding } from "../azure/finding";
 import { offerFor, type Offer } from "../zones/offers";
@@ -53,7 +53,7 @@ export const quota: Check = {
       if (!offer) continue;
       for (const name of quotasOf(offer, spot)) {
         const demand = demands.get(name) ?? { least: 0, peak: 0, held: 0 };
-        demand.least += offer.cpus * (minNodes + (spot ? 0 : Math.ceil((minNodes * SURGE_PERCENT) / 100)));
+        demand.least += offer.cpus * (minNodes + surgeOf(minNodes, spot));
         demand.peak += offer.cpus * (maxNodes + surgeNodes);
         demands.set(name, demand);
       }

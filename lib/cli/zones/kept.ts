@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
 import type { LoadedConfig } from "../../config/load";
+import { stateName } from "../../config/names";
 import { fileError, readTextFile } from "../../config/text-file";
 import type { DeployedPool } from "../azure/deployed";
 
@@ -28,7 +29,7 @@ const keptValue = z.object({
 
 /** Local state is in the project root: the nearest folder above the file that has it or `cdktf.json`, or this one. */
 function localStateFile({ file, config }: LoadedConfig): string | undefined {
-  const name = `terraform.${config.name}.tfstate`;
+  const name = stateName(config);
   for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
     if (existsSync(join(folder, name))) return relative(".", join(folder, name));
     if (existsSync(join(folder, "cdktf.json")) || folder === dirname(folder)) break;

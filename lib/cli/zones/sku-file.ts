@@ -3,6 +3,7 @@ import { formatPath } from "../../config/problems";
 import { fold } from "../../config/suggest";
 import { fileError, readTextFile } from "../../config/text-file";
 import { isTree } from "../../config/tree";
+import { parseJson } from "../json-file";
 import { offersIn, type Offers, type Sku } from "./offers";
 
 // All regions, indented as the Azure CLI prints them, must fit. One JavaScript string holds about 512 MB.
@@ -51,6 +52,10 @@ const vmEntry = loosely({
 
 const reply = loosely({ value: z.array(z.unknown()), nextLink: optionalText });
 
+function withRemedy(problem: string, location = "REGION"): string {
+  return `${problem} Save the whole output of: az vm list-skus --location ${location} --all --output json`;
+}
+
 /** A saved reply of the Resource SKUs API, or the output of `az vm list-skus`. */
 export class SkuFile {
   private readonly entries: readonly unknown[];
@@ -78,13 +83,7 @@ export class SkuFile {
 
   private parse(text: string): unknown {
     if (!text.trim()) throw this.error("The file is empty.");
-    try {
-      return JSON.parse(text);
-    } catch (error) {
-      const position = /at position (\d+)/.exec((error as Error).message)?.[1];
-      const line = position === undefined ? undefined : text.slice(0, Number(position)).split("\n").length;
-      throw this.error("This is not JSON, or it is cut short.", undefined, line);
-    }
+    return parseJson(text, this.file, withRemedy("This is not JSON, or it is cut short."));
   }
 
   private read<T>(schema: z.ZodType<T>, entry: unknown, index: number, location: string): T {
@@ -94,8 +93,7 @@ export class SkuFile {
     throw this.error(`Entry ${index + 1} is not a SKU as Azure lists it${key && `: see its ${key}`}.`, location);
   }
 
-  private error(problem: string, location = "REGION", line?: number): Error {
-    const command = `az vm list-skus --location ${location} --all --output json`;
-    return fileError(this.file, `${problem} Save the whole output of: ${command}`, line);
+  private error(problem: string, location?: string): Error {
+    return fileError(this.file, withRemedy(problem, location));
   }
 }

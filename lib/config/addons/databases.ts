@@ -1,11 +1,10 @@
 import * as z from "zod";
-import { fixed, matching, setOf, version, whole } from "../schema/fields";
+import { fixed, matching, namespaceName, setOf, version, whole } from "../schema/fields";
 import { accountName } from "../schema/storage";
 import {
   chartKeys,
   cron,
   environmentName,
-  namespaceName,
   parameters,
   secretNamespaces,
   shortName,

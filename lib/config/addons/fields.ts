@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { chartRepository, helmValues, kubernetesName, matching, setOf, text, version } from "../schema/fields";
+import { chartRepository, helmValues, matching, namespaceName, setOf, text, version } from "../schema/fields";
 
 /** A name that becomes part of Kubernetes names and Terraform addresses. */
 export function shortName(max: number): z.ZodString {
@@ -18,11 +18,6 @@ export const sqlName = matching(
 export const environmentName = matching(
   /^[a-z][a-z0-9]{0,9}$/,
   "Use at most 10 lower-case letters and digits, a letter first, such as staging.",
-);
-
-export const namespaceName = kubernetesName.refine(
-  (name) => !name.startsWith("kube-"),
-  'Kubernetes reserves names that start with "kube-". Choose another.',
 );
 
 export const secretNamespaces = setOf(namespaceName)

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { CERT_MANAGER } from "../components";
-import { chartRepository, fixed, helmValues, kubernetesName, version, whole } from "../schema/fields";
+import { chartRepository, fixed, helmValues, kubernetesName, namespaceName, version, whole } from "../schema/fields";
 import { under, type Report } from "./claims";
-import { chartKeys, namespaceName, shortName } from "./fields";
+import { chartKeys, shortName } from "./fields";
 
 export const FLUX_NAMESPACE = "flux-system";
 const MOST_SHARDS = 16;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { fixed, kubernetesName, matching, siteHost, text, whole } from "../schema/fields";
+import { fixed, kubernetesName, matching, namespaceName, siteHost, text, whole } from "../schema/fields";
 import type { Claims, Report } from "./claims";
-import { chartKeys, metadataKey, namespaceName, secretNamespaces, storageClassName, taggedImage } from "./fields";
+import { chartKeys, metadataKey, secretNamespaces, storageClassName, taggedImage } from "./fields";
 
 export const bucketName = matching(
   /^(?=.{3,57}$)[a-z0-9]+(-[a-z0-9]+)*$/,

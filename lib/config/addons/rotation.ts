@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { fixed, kubernetesName, matching, resourceId, setOf } from "../schema/fields";
+import { fixed, kubernetesName, matching, namespaceName, resourceId, setOf } from "../schema/fields";
 import { mergeTrees, valueAt, type Tree } from "../tree";
 import { under, type Claims, type Report } from "./claims";
-import { chartKeys, labels, namespaceName } from "./fields";
+import { chartKeys, labels } from "./fields";
 
 const source = z.strictObject({
   from: matching(/^[A-Za-z0-9-]{1,127}$/, "Give the secret's name in the vault: letters, digits and hyphens.")

@@ -1,14 +1,11 @@
 import type { Settings } from "../settings";
 import { survivesUnquoted } from "../unquoted";
+import { isOlder } from "../versions";
 import { onlyWhen, rule, type Rule } from "./rule";
 
 const KEYLESS_CHART = "0.44.13";
 const KEYLESS_SERVER = "0.84.0";
 const OCI_OPERATOR = "1.22.0";
-
-function isOlder(version: string | undefined, minimum: string): boolean {
-  return version !== undefined && version.localeCompare(minimum, "en", { numeric: true }) < 0;
-}
 
 /** W&B's chart writes the bucket's name into YAML without quotes. */
 function readableAsText(key: string): Rule {

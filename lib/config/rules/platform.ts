@@ -24,15 +24,17 @@ function tagFault(tags: Readonly<Record<string, string>>): string | undefined {
   return repeated && `Azure ignores case in tag names, so ${JSON.stringify(repeated)} is set twice. Keep one.`;
 }
 
+function aboveMaximum(minimum: number, maximum: number, maximumKey: string): string | false {
+  return minimum > maximum && `This is above ${maximumKey}, which is ${maximum}. Lower it, or raise the maximum.`;
+}
+
 const nodePoolSizes: Rule = {
   reads: ["cluster.nodePools"],
   check: ({ cluster }) =>
-    Object.entries(cluster.nodePools)
-      .filter(([, pool]) => pool.minNodes > pool.maxNodes)
-      .map(([name, pool]) => ({
-        path: ["cluster", "nodePools", name, "minNodes"],
-        message: `This is above maxNodes, which is ${pool.maxNodes}. Lower it, or raise the maximum.`,
-      })),
+    Object.entries(cluster.nodePools).flatMap(([name, pool]) => {
+      const message = aboveMaximum(pool.minNodes, pool.maxNodes, "maxNodes");
+      return message ? [{ path: ["cluster", "nodePools", name, "minNodes"], message }] : [];
+    }),
 };
 
 const unusedNames: Rule = {
@@ -44,7 +46,12 @@ const unusedNames: Rule = {
     "cluster.access",
     "database.customerKey",
     "redis",
-  ].concat(["storage", "vault", "clickhouse", "tls", "monitoring"]),
+    "storage",
+    "vault",
+    "clickhouse",
+    "tls",
+    "monitoring",
+  ],
   check: (settings): Problem[] =>
     NAME_KEYS.filter((key) => settings.names[key] && !NAME_TABLE[key].isUsed(settings)).map((key) => ({
       path: ["names", key],
@@ -72,12 +79,8 @@ export const platformRules: readonly Rule[] = [
     const tooSmall = size && (size.family === "B" || size.cpus < 2);
     return tooSmall && "AKS runs no system pool on burstable or one-vCPU sizes. Use Standard_E8s_v5 or similar.";
   }),
-  rule(
-    "cluster.minNodesPerZone",
-    ["cluster.maxNodesPerZone"],
-    ({ cluster }) =>
-      cluster.minNodesPerZone > cluster.maxNodesPerZone &&
-      `This is above cluster.maxNodesPerZone, which is ${cluster.maxNodesPerZone}. Lower it, or raise the maximum.`,
+  rule("cluster.minNodesPerZone", ["cluster.maxNodesPerZone"], ({ cluster }) =>
+    aboveMaximum(cluster.minNodesPerZone, cluster.maxNodesPerZone, "cluster.maxNodesPerZone"),
   ),
   rule("cluster.zoneCount", ["cluster.zones", "location"], ({ cluster }, given) => {
     const stated = given("cluster.zoneCount") ?? cluster.zoneCount;
@@ -91,12 +94,8 @@ export const platformRules: readonly Rule[] = [
     return cluster.ephemeralDisks && diskless && `${cluster.vmSize} has no local storage. ${remedy}`;
   }),
   nodePoolSizes,
-  rule(
-    "gateway.minCapacity",
-    ["gateway.maxCapacity"],
-    ({ gateway }) =>
-      gateway.minCapacity > gateway.maxCapacity &&
-      `This is above gateway.maxCapacity, which is ${gateway.maxCapacity}. Lower it, or raise the maximum.`,
+  rule("gateway.minCapacity", ["gateway.maxCapacity"], ({ gateway }) =>
+    aboveMaximum(gateway.minCapacity, gateway.maxCapacity, "gateway.maxCapacity"),
   ),
   onlyWhen("monitoring.workspaceId", ["monitoring.logs"], (s) => s.monitoring.logs, "monitoring.logs is true"),
   rule(

@@ -6,8 +6,8 @@ import {
   fixed,
   helmValues,
   imageName,
-  kubernetesName,
   matching,
+  namespaceName,
   region,
   serverHost,
   setOf,
@@ -42,12 +42,7 @@ export const app = z.strictObject({
     .boolean()
     .default(true)
     .describe("False installs no Helm release; the `wandb_spec` output has the values."),
-  namespace: fixed(
-    kubernetesName
-      .refine((name) => !name.startsWith("kube-"), 'Kubernetes reserves names that start with "kube-". Choose another.')
-      .default("wandb"),
-    "The namespace of W&B and its operator.",
-  ),
+  namespace: fixed(namespaceName.default("wandb"), "The namespace of W&B and its operator."),
   env: env.default({}).describe("Environment variables for every component."),
   componentEnv: z
     .partialRecord(z.enum(COMPONENTS), env)

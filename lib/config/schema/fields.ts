@@ -2,6 +2,7 @@ import { domainToASCII } from "node:url";
 import * as z from "zod";
 import { canonicalRange, isIpv4, prefixLength } from "../cidr";
 import { RESOURCE_GROUP, canonicalResourceId, isToken, parseResourceId } from "../resource-id";
+import { fold } from "../suggest";
 import { parseVmSize } from "../vm-size";
 
 // Shared, because each link of a chain copies its schema, and building the schema is a third of `check`'s time.
@@ -52,7 +53,7 @@ export const email = matching(/^[\w.+'-]+@([a-z0-9-]+\.)+[a-z0-9-]{2,}$/i, "Use 
 
 export const region = z
   .string()
-  .overwrite((value) => value.toLowerCase().replace(/[\s_-]/g, ""))
+  .overwrite(fold)
   .refine((value) => /^[a-z][a-z0-9]{2,39}$/.test(value), "Use an Azure region such as eastus2.");
 
 const LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
@@ -75,6 +76,11 @@ export const siteHost = z
 export const kubernetesName = lowerCased(
   new RegExp(`^${LABEL}$`),
   "Use at most 63 letters, digits and inner hyphens, as Kubernetes requires.",
+);
+
+export const namespaceName = kubernetesName.refine(
+  (name) => !name.startsWith("kube-"),
+  'Kubernetes reserves names that start with "kube-". Choose another.',
 );
 
 export const version = matching(/^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/, "Use a full version such as 1.2.3.");
