@@ -9,6 +9,17 @@ export function packageFile(...path: string[]): string {
   return join(dirname(require.resolve("cdktf-azure-wandb/package.json")), ...path);
 }
 
+const chartVersions = new Map<string, string>();
+
+/** Read once, because most releases use the same chart. */
+function chartVersion(name: string): string {
+  const version =
+    chartVersions.get(name) ??
+    (parse(readFileSync(packageFile("charts", name, "Chart.yaml"), "utf8")) as { version: string }).version;
+  chartVersions.set(name, version);
+  return version;
+}
+
 /** Copies one of our charts into the stack's folder, once, and gives its path there and its version. */
 export function localChart(scope: Construct, name: string): { chart: string; version: string } {
   const stack = TerraformStack.of(scope);
@@ -16,6 +27,5 @@ export function localChart(scope: Construct, name: string): { chart: string; ver
   const asset =
     (stack.node.tryFindChild(id) as TerraformAsset | undefined) ??
     new TerraformAsset(stack, id, { path: packageFile("charts", name), type: AssetType.DIRECTORY });
-  const { version } = parse(readFileSync(packageFile("charts", name, "Chart.yaml"), "utf8")) as { version: string };
-  return { chart: asset.path, version };
+  return { chart: asset.path, version: chartVersion(name) };
 }
